@@ -34,7 +34,7 @@ def calibrate(
     config_file: ConfigOption = DEFAULT_CONFIG,
     as_json: JsonOption = False,
 ) -> None:
-    """Quantity the judge, or a screen, against rows that people have labelled."""
+    """Measure the judge, or a screen, against rows that people have labelled."""
     from monitor.config.errors import ConfigError
     from monitor.judge.calibration import by_screen, sample
     from monitor.judge.labelled import read_labelled
