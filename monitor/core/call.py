@@ -160,6 +160,8 @@ class Step(Struct, frozen=True, gc=False):
     duration_s: float | None
     outcome: str
     cost_usd: float | None = None
+    span_id: bytes = b""
+    parent_id: bytes = b""
 
 
 class Call(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):

@@ -72,9 +72,9 @@ class Task(Struct, array_like=True, gc=False):
             self.service, self.labels = call.source, labels
         self._note_step(end, call.stop_reason == "tool_use")
         self.is_sampled |= call.content is not None
-        duration_s = call.timing.total_s
+        duration_s, ids = call.timing.total_s, (call.span_id, record.identity.parent_id)
         self.outline.append(
-            Step(call.model, "call", start, duration_s, call.outcome, call.cost_usd)
+            Step(call.model, "call", start, duration_s, call.outcome, call.cost_usd, *ids)
         )
 
     def note_span(self, record: SpanRecord, labels: Labels) -> None:
@@ -92,7 +92,8 @@ class Task(Struct, array_like=True, gc=False):
             self.service, self.labels = record.service, labels
         if failed or kind != "workflow":
             outcome = "error" if failed else "empty" if fields.is_empty else "ok"
-            self.outline.append(Step(fields.name, kind, identity.start, fields.duration_s, outcome))
+            step = fields.name, kind, identity.start, fields.duration_s, outcome, None
+            self.outline.append(Step(*step, identity.span_id, identity.parent_id))
 
     def _note_step(self, end: float, is_mid_turn: bool) -> None:
         self.steps += 1

@@ -7,6 +7,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, delete, func, select
 
 from monitor.core.call import Step
+from monitor.core.rollup import ENVIRONMENT
 from monitor.core.trace_ids import key_of
 from monitor.store.schema import outlines, texts
 from monitor.store.sql import to_json, upsert
@@ -32,7 +33,7 @@ def add(connection: Connection, found: Sequence[Outline]) -> None:
     rows = [
         {"trace_key": key_of(bytes.fromhex(outline.trace_id)), "at": outline.at}
         | {"service": outline.service, "has_failed": bool(outline.ending)}
-        | {"record": to_json(outline)}
+        | {"environment": outline.labels.get(ENVIRONMENT, ""), "record": to_json(outline)}
         for outline in found
     ]
     upsert(connection, outlines, rows)

@@ -166,7 +166,9 @@ outlines = Table(
     Column("service", Text, nullable=False),
     Column("has_failed", Boolean, nullable=False),
     Column("record", Text, nullable=False),
+    Column("environment", Text, nullable=False),
     Index("outlines_by_time", "has_failed", "at"),
+    Index("outlines_by_service", "service", "has_failed", "at", "environment"),
 )
 
 rollups = Table(
@@ -234,6 +236,7 @@ reviews = Table(
     Column("judge_fails", Boolean, nullable=False),
     Column("person_fails", Boolean),
     Column("reviewed_at", Double),
+    Column("reviewer", Text),  # an id that tells one visit to the queue from another
     Index("reviews_by_time", "queued_at"),
 )
 

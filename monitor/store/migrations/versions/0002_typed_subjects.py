@@ -55,6 +55,8 @@ def upgrade() -> None:
     )
     op.create_index("incidents_by_end", "incidents", ["ends_at"])
 
+    op.add_column("reviews", sa.Column("reviewer", sa.Text))
+
     _upgrade_ingest()
     _add_sums()
 
@@ -124,8 +126,12 @@ def _upgrade_ingest() -> None:
         sa.Column("service", sa.Text, nullable=False),
         sa.Column("has_failed", sa.Boolean, nullable=False),
         sa.Column("record", sa.Text, nullable=False),
+        sa.Column("environment", sa.Text, nullable=False),
     )
     op.create_index("outlines_by_time", "outlines", ["has_failed", "at"])
+    op.create_index(
+        "outlines_by_service", "outlines", ["service", "has_failed", "at", "environment"]
+    )
 
 
 def _add_sums() -> None:
