@@ -1,6 +1,5 @@
 """The page that an alert opens, and what can be done from it."""
 
-from sqlalchemy import Connection
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
@@ -9,7 +8,7 @@ from monitor.explain.explain import explain
 from monitor.explain.explanation import Explanation
 from monitor.explain.render import markdown
 from monitor.reports import incidents, overview
-from monitor.store import adhoc_runs, signals
+from monitor.store import signals
 from monitor.web.chart import chart_of
 from monitor.web.request import RequestContext, download, route, with_api
 
@@ -23,21 +22,6 @@ async def signal(ctx: RequestContext) -> Response:
 
 async def postmortem(ctx: RequestContext) -> Response:
     return download(markdown(await _explanation(ctx)), "incident.md", "text/markdown")
-
-
-async def probe(ctx: RequestContext) -> Response:
-    """On every path, so that the answer to "us or the provider?" gets better too."""
-    found = await _explanation(ctx)
-    if not found.probes:
-        raise HTTPException(409, "No suite measures this signal.")
-
-    def ask(connection: Connection) -> None:
-        for suite, target in found.probes:
-            adhoc_runs.ask(connection, adhoc_runs.AdHocRun(suite, target, "asked"))
-
-    await ctx.store.write(ask)
-    back = overview.query_for(found.signal) | {"done": "probe"}
-    return ctx.done({"asked": found.probes}, "signal", back)
 
 
 async def accept_baseline(ctx: RequestContext) -> Response:
@@ -58,6 +42,5 @@ async def _explanation(ctx: RequestContext) -> Explanation:
 ROUTES = [
     *with_api("/signal", signal),
     route("/signal.md", postmortem),
-    *with_api("/signal/probe", probe, "POST"),
     *with_api("/signal/accept", accept_baseline, "POST"),
 ]
