@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from importlib import import_module
 from time import monotonic
 
 import structlog
@@ -27,9 +26,6 @@ class Election:
         self._leader: Leader | None = None
         self._seen, self._seen_since = store.read_now(lease.current), monotonic()
         self._is_draining = False
-        if store.is_shared:
-            # A new leader would import it in its first analysis, with every other writer waiting.
-            import_module("scipy.special")
 
     async def step(self) -> None:
         if self._leader and self._store.is_shared:

@@ -12,6 +12,7 @@ from monitor.evals.base import PassRateCheck, Suite
 from monitor.evals.baseline import SuiteBaseline
 from monitor.evals.trials import Trial, is_measured, trials_of
 from monitor.signals.spec import ALWAYS
+from monitor.stats.distributions import binomial_at_least
 from monitor.stats.ppi import proportion
 
 MAX_UNMEASURED = 0.10
@@ -136,9 +137,7 @@ def rate_signal(
 
 def _is_beyond_chance(failures: int, runs: int, chance: float) -> bool:
     """Repeats excuse each flaky case, but not a target on which many cases have turned flaky."""
-    from scipy.special import bdtrc  # slow to import, and most commands never need it
-
-    return failures > 0 and bool(bdtrc(failures - 1, runs, chance) < _FALSE_ALARMS)
+    return failures > 0 and binomial_at_least(failures, runs, chance) < _FALSE_ALARMS
 
 
 def _failures(first: int, standing: int, known: int, measured: int, is_breach: bool) -> str:

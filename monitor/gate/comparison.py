@@ -17,6 +17,7 @@ from monitor.evals.base import Suite
 from monitor.evals.baseline import SuiteBaseline, numbers_of
 from monitor.evals.trials import Trial
 from monitor.signals.spec import SignalSpec
+from monitor.stats.distributions import t_quantile
 
 # A latency suite makes a dozen comparisons in each run, and a grounding suite one.
 _FALSE_ALARMS = 0.002
@@ -111,12 +112,10 @@ def _rise(signal: Signal, spec: SignalSpec, pairs: list[_Pair]) -> Signal:
 
 def _is_above_zero(differences: Sequence[float], false_alarms: float) -> bool:
     """A one-sided paired t test."""
-    from scipy.special import stdtrit  # slow to import, and most commands never need it
-
     if (count := len(differences)) < 2:
         return False
-    margin = stdtrit(count - 1, 1 - false_alarms) * stdev(differences) / sqrt(count)
-    return bool(fmean(differences) > margin)
+    margin = t_quantile(count - 1, 1 - false_alarms) * stdev(differences) / sqrt(count)
+    return fmean(differences) > margin
 
 
 def _fall(signal: Signal, spec: SignalSpec, pairs: list[_Pair]) -> Signal:

@@ -1,22 +1,18 @@
 """Fits a screen to judged calls, by ridge logistic regression.
 
-It is imported only to fit one, since NumPy and SciPy are slow to import.
+It is imported only to fit one, since NumPy is slow to import.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
-from scipy.optimize import minimize
-from scipy.special import expit
 
 from monitor.judge.screen import Screen
 from monitor.judge.screen_features import BUCKETS
+from monitor.stats.minimum import Vector, minimum
 from monitor.stats.prediction import Example
-
-Vector = NDArray[np.float64]
 
 
 class _Prior(NamedTuple):
@@ -45,6 +41,28 @@ class Fitted(NamedTuple):
     unseen: Vector  # each example's log odds, by a fit that left it out
 
 
+class _Design:
+    """A row for each example: its dense columns, and then its bag of terms at unit length."""
+
+    def __init__(self, dense: Vector, bags: Sequence[Collection[int]] = ()) -> None:
+        self._dense, self._buckets = dense, BUCKETS if bags else 0
+        self._counts = np.array([len(bag) for bag in bags] or [0] * len(dense))
+        self._terms = np.fromiter(chain.from_iterable(bags), int)
+        self._values = 1 / np.sqrt(np.maximum(self._counts, 1))
+        self._with_terms = np.flatnonzero(self._counts)
+        self._starts = (self._counts.cumsum() - self._counts)[self._with_terms]
+
+    def times(self, weights: Vector) -> Vector:
+        of_dense, of_terms = np.split(weights, [self._dense.shape[1]])
+        sums = np.zeros(len(self._dense))
+        sums[self._with_terms] = np.add.reduceat(of_terms.take(self._terms), self._starts)
+        return self._dense @ of_dense + self._values * sums
+
+    def transposed_times(self, by_row: Vector) -> Vector:
+        by_term = np.repeat(by_row * self._values, self._counts)
+        return np.append(by_row @ self._dense, np.bincount(self._terms, by_term, self._buckets))
+
+
 def fitted(kind: str, examples: Sequence[Example]) -> Fitted:
     failing, units, size, importance = np.array(
         [(e.failing, e.units, e.features.size, e.weight) for e in examples], float
@@ -65,7 +83,7 @@ def fitted(kind: str, examples: Sequence[Example]) -> Fitted:
     dense = np.hstack([block, *(block * (shape_of == shape) for shape in shapes)])
     spreads = [spread, np.tile(_SHAPE_PRIOR * spread, len(shapes)), np.full(BUCKETS, prior.terms)]
 
-    design = sparse.hstack([sparse.csr_array(dense), _bags_of_terms(examples)], format="csr")
+    design = _Design(dense, [example.features.terms for example in examples])
     weights, unseen = _tempered_weights(design, failed, importance, np.concatenate(spreads))
     shared, *own = weights[:-BUCKETS].reshape(-1, len(spread))
 
@@ -99,7 +117,7 @@ def since_change(newest_first: Sequence[Example], unseen: Vector) -> int | None:
 
 
 def _tempered_weights(
-    design: sparse.csr_array, failed: Vector, importance: Vector, spread: Vector
+    design: _Design, failed: Vector, importance: Vector, spread: Vector
 ) -> tuple[Vector, Vector]:
     """The fitted weights, made only as sure as they prove to be on examples left out.
 
@@ -108,10 +126,10 @@ def _tempered_weights(
     fold = np.arange(len(failed)) % _FOLDS
     unseen = np.zeros(len(failed))
     for left_out in range(_FOLDS):
-        logits = design @ _solve(design, failed, importance * (fold != left_out), spread)
+        logits = design.times(_solve(design, failed, importance * (fold != left_out), spread))
         unseen[fold == left_out] = logits[fold == left_out]
     middle = importance @ unseen / len(failed)
-    line = sparse.csr_array(np.column_stack([np.ones(len(failed)), unseen - middle]))
+    line = _Design(np.column_stack([np.ones(len(failed)), unseen - middle]))
     line_spread = np.array([_INTERCEPT_PRIOR, _STRETCH_PRIOR])
     shift, stretch = _solve(line, failed, importance, line_spread, offset=unseen)
     stretch = max(-1.0, stretch)
@@ -121,30 +139,20 @@ def _tempered_weights(
     return weights, unseen + shift + stretch * (unseen - middle)
 
 
-def _bags_of_terms(examples: Sequence[Example]) -> sparse.csr_array:
-    """A row of unit length for each example."""
-    counts = np.array([len(e.features.terms) for e in examples])
-    columns = np.array([term for e in examples for term in e.features.terms], int)
-    values = np.repeat(1 / np.sqrt(np.maximum(counts, 1)), counts)
-    starts = np.append(0, counts.cumsum())
-    return sparse.csr_array((values, columns, starts), (len(examples), BUCKETS))
-
-
 def _solve(
-    design: sparse.csr_array,
+    design: _Design,
     outcomes: Vector,
     importance: Vector,
     spread: Vector,
     offset: Vector | float = 0.0,
 ) -> Vector:
     """The likeliest weights, when each has a normal prior around zero with this `spread`."""
-    transposed = design.T
 
     def loss_and_gradient(at: Vector) -> tuple[float, Vector]:
-        logits = offset + design @ (spread * at)
-        loss = importance @ (np.logaddexp(0, logits) - outcomes * logits) + at @ at / 2
-        return loss, spread * (transposed @ (importance * (expit(logits) - outcomes))) + at
+        logits = offset + design.times(spread * at)
+        log_total = np.logaddexp(0, logits)
+        loss = importance @ (log_total - outcomes * logits) + at @ at / 2
+        errors = importance * (np.exp(logits - log_total) - outcomes)
+        return loss, spread * design.transposed_times(errors) + at
 
-    start = np.zeros(len(spread))
-    best: Vector = minimize(loss_and_gradient, start, method="L-BFGS-B", jac=True, tol=1e-6).x
-    return spread * best
+    return spread * minimum(loss_and_gradient, np.zeros(len(spread)))

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from monitor.stats.distributions import beta_quantile
 from monitor.stats.prediction import NO_PREDICTION, Prediction
 
 Sums = tuple[float, ...]  # empty stands for all zeros
@@ -192,12 +193,10 @@ def _upper_bound(value: float, variance: float, step: float, answers: float) -> 
     Rare failures are mostly absent from a sample, so its own variance is too hopeful. With no
     failure at all three quarters is added, which gives the rule of three.
     """
-    from scipy.special import betaincinv  # slow to import, and most commands never need it
-
     if value > 1 - 1e-9:
         return 1.0
     extra = answers if value > 0 else 0.75
     mean = (value + extra * step) / (1 + extra * step)
     spread = (variance + extra * (step * (1 - value)) ** 2) / (1 + extra * step) ** 2
     size = mean * (1 - mean) / spread
-    return max(value, float(betaincinv(mean * size, (1 - mean) * size, 1 - _TAIL)))
+    return max(value, beta_quantile(mean * size, (1 - mean) * size, 1 - _TAIL))
