@@ -14,11 +14,11 @@ class Vendor(NamedTuple):
 
 
 class Api(NamedTuple):
-    # By name, so that only the process that makes calls imports it. Anthropic's SDK alone takes
-    # most of a second and 50 MiB.
+    # By name, so that only the process that makes calls imports it.
     endpoint: str
     vendor: Vendor | None  # None for a team's own application
     platforms: Mapping[str, Vendor] = {}
+    platform_endpoint: str = ""
     min_output_tokens: int = 0
     has_logprobs: bool = False
     # These two are the vendor's own: no platform has them.
@@ -71,6 +71,7 @@ APIS = {
         "monitor.endpoints.anthropic:MessagesEndpoint",
         ANTHROPIC,
         PLATFORMS,
+        "monitor.endpoints.anthropic_platforms:PlatformEndpoint",
         has_batches=True,
         has_retirement_dates=True,
     ),

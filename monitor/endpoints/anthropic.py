@@ -1,25 +1,30 @@
-"""The Messages API through Anthropic's SDK, directly or on Bedrock, Vertex or Foundry."""
+"""Anthropic's Messages API.
+
+Its SDK takes 50 MiB and most of a second to load, so only the cloud platforms go through it. A test
+holds these requests to the SDK's own.
+"""
 
 import asyncio
 import json
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from importlib.util import find_spec
+from collections.abc import AsyncIterable, AsyncIterator, Mapping
+from contextlib import suppress
+from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
-import anthropic
-import httpx2
+import httpx
+from httpx_sse import EventSource
 from msgspec.structs import replace
 
 from monitor.config.targets import ModelTarget, secret
 from monitor.core.call import ErrorClass, Failure, ToolCall, stop_reason
 from monitor.core.request import Request, ToolTurn
 from monitor.endpoints import transport
-from monitor.endpoints.timing import EndpointError, ResponseRecorder
+from monitor.endpoints.timing import ResponseRecorder
 
-_PLATFORM_PACKAGES = {"bedrock": "botocore", "vertex": "google.auth"}
+_API_VERSION = "2026-10-21"
+_BATCHES = ("messages", "batches")
 # On Bedrock only these take the SDK's own API version. Every model takes Bedrock's older one,
 # which is therefore right for an ARN that does not name its model.
 _SINCE_CLAUDE_4_7 = re.compile(r"claude-([a-z]+-(4-[7-9]\b|[5-9])|fable|mythos)")
@@ -29,115 +34,88 @@ _BEDROCK_VERSION = "bedrock-2023-05-31"
 class MessagesEndpoint:
     def __init__(self, target: ModelTarget) -> None:
         self._target = target
-        self._client = _client(target)
-        self._create = self._client.messages.with_streaming_response.create
+        self._client = transport.http_client(target)
+        self._client.headers.update(
+            {
+                "anthropic-version": _API_VERSION,
+                "accept": "application/json",
+                # Some compatible servers want the header, whatever is in it.
+                "authorization": f"Bearer {secret(target.key_variable) or 'none'}",
+            }
+        )
 
     async def exchange(
         self, request: Request, headers: dict[str, str], into: ResponseRecorder
     ) -> None:
-        # Vertex charges more away from its global endpoint; Bedrock says so in the model id.
-        regional = self._target.platform == "vertex" and self._client.region != "global"
-        reader = _Reader(into, regional)
-        with _sdk_errors():
-            async with self._create(
-                **self._required_fields(request),
-                stream=request.stream,
-                extra_headers=self._sdk_headers(headers),
-                # The SDK refuses parameters that it does not know; the server should decide.
-                extra_body=optional_fields(request, self._target),
-                timeout=None,
-            ) as response:
-                if not (request.stream and into.is_event_stream):
-                    return reader.read_message(await response.json())
-                into.streamed = True
-                # As plain dicts: building the SDK's models would delay reading the next chunk.
-                async with await response.parse(to=anthropic.AsyncStream[object]) as events:
-                    async for event in events:
-                        if event["type"] == "message_stop":
-                            return None
-                        reader.read_event(event)
-                raise transport.incomplete_stream("message_stop")
+        url, reader = self._url("messages"), MessageReader(into)
+        body = {"stream": request.stream, **self._params(request)}
+        async with self._client.stream("POST", url, json=body, headers=headers) as response:
+            await transport.raise_for_status(response, lambda _: None)
+            if request.stream and into.is_event_stream:
+                await reader.read_stream(_events(response))
+            else:
+                reader.read_message(json.loads(await response.aread()))
 
     async def retirement(self, headers: dict[str, str]) -> float | None:
-        with _sdk_errors():
-            model = await self._client.models.retrieve(
-                self._target.model, extra_headers=self._sdk_headers(headers)
-            )
-        return float(model.retires_at.timestamp()) if model.retires_at else None
+        model = json.loads(await self._fetch(("models", self._target.model), headers))
+        return datetime.fromisoformat(at).timestamp() if (at := model.get("retires_at")) else None
 
     async def submit_batch(self, requests: Mapping[str, Request], headers: dict[str, str]) -> str:
-        entries = [
-            {
-                "custom_id": key,
-                "params": self._required_fields(request) | optional_fields(request, self._target),
-            }
-            for key, request in requests.items()
-        ]
-        with _sdk_errors():
-            batch = await self._client.messages.batches.create(
-                requests=entries, extra_headers=self._sdk_headers(headers)
-            )
-        if not batch.id:
+        entries = [{"custom_id": key, "params": self._params(one)} for key, one in requests.items()]
+        batch = json.loads(await self._fetch(_BATCHES, headers, {"requests": entries}))
+        if not batch.get("id"):
             raise ValueError("it has no batch id")
-        return str(batch.id)
+        return str(batch["id"])
 
     async def batch_results(
         self, batch_id: str, headers: dict[str, str]
     ) -> dict[str, ResponseRecorder | Failure] | None:
-        headers = self._sdk_headers(headers)
-        with _sdk_errors():
-            batch = await self._client.messages.batches.retrieve(batch_id, extra_headers=headers)
-            if {"in_progress": True, "canceling": True, "ended": False}[batch.processing_status]:
-                return None
-            # Not `results_url`: behind a gateway it names another host, which would get the key.
-            response = await self._client.get(
-                f"/v1/messages/batches/{quote(batch_id, safe='')}/results",
-                cast_to=httpx2.Response,
-                options={"headers": headers},
-            )
+        batch = json.loads(await self._fetch((*_BATCHES, batch_id), headers))
+        if {"in_progress": True, "canceling": True, "ended": False}[batch["processing_status"]]:
+            return None
+        # Not `results_url`: behind a gateway it names another host, which would get the key.
+        lines = await self._fetch((*_BATCHES, batch_id, "results"), headers)
         results = {}
-        for line in filter(None, response.content.splitlines()):
+        for line in filter(None, lines.splitlines()):
             entry = json.loads(line)
             results[str(entry["custom_id"])] = _batch_result(entry["result"])
             await asyncio.sleep(0)  # probes are being timed meanwhile
         return results
 
-    def _sdk_headers(self, headers: dict[str, str]) -> dict[str, Any]:
-        if self._target.auth and not self._target.key_variable:
-            return {"X-Api-Key": anthropic.omit, "api-key": anthropic.omit, **headers}
-        return headers
+    async def _fetch(
+        self, path: tuple[str, ...], headers: dict[str, str], body: object = None
+    ) -> bytes:
+        method, url = "POST" if body else "GET", self._url(*path)
+        response = await self._client.request(method, url, json=body, headers=headers)
+        await transport.raise_for_status(response, lambda _: None)
+        return response.content
 
-    def _required_fields(self, request: Request) -> dict[str, Any]:
-        return {
-            "model": self._target.model,
-            "messages": messages_of(request),
-            "max_tokens": request.output_limit,
-        }
+    def _url(self, *path: str) -> httpx.URL:
+        base = httpx.URL(self._target.url)
+        start, mark, query = base.raw_path.decode().partition("?")
+        route = "/".join([start.rstrip("/"), "v1", *(quote(part, safe=":@") for part in path)])
+        return base.copy_with(raw_path=f"{route}{mark}{query}".encode())
+
+    def _params(self, request: Request) -> dict[str, Any]:
+        return required_fields(request, self._target) | optional_fields(request, self._target)
 
 
-@contextmanager
-def _sdk_errors() -> Iterator[None]:
-    try:
-        yield
-    except anthropic.APIStatusError as error:
-        if error.status_code == 200:
-            raise transport.reported_error(error.body, streamed=True) from None
-        body = error.body if isinstance(error.body, str) else json.dumps(error.body or "")
-        raise transport.status_error(error.status_code, body) from None
-    except anthropic.APIConnectionError as error:
-        cause = error.__cause__ or error
-        if isinstance(cause, EndpointError):
-            raise cause from None
-        raise ConnectionError(str(cause) or type(cause).__name__) from None
-    except httpx2.RequestError as error:
-        raise ConnectionError(str(error) or type(error).__name__) from None
+async def _events(response: httpx.Response) -> AsyncIterator[Any]:
+    async for event in EventSource(response).aiter_sse():
+        if event.event == "error":
+            with suppress(ValueError):
+                raise transport.reported_error(event.json(), streamed=True)
+            raise transport.reported_error(event.data, streamed=True)
+        # The SDK skips an event with no name, so a stream of those is broken for applications too.
+        if event.data and event.event not in ("ping", "message"):
+            yield event.json()
 
 
 def _batch_result(result: dict[str, Any]) -> ResponseRecorder | Failure:
     match result["type"]:
         case "succeeded":
             reply = ResponseRecorder(max_bytes=0)
-            _Reader(reply, regional=False).read_message(result["message"])
+            MessageReader(reply).read_message(result["message"])
             reply.billing = replace(reply.billing, tier="batch")
             return reply
         case "expired":
@@ -147,47 +125,12 @@ def _batch_result(result: dict[str, Any]) -> ResponseRecorder | Failure:
     return transport.reported_error(result, streamed=False).failure
 
 
-def _client(target: ModelTarget) -> Any:
-    key = secret(target.key_variable) or None
-    shared: dict[str, Any] = {
-        "base_url": target.url or None,
-        "max_retries": 0,
-        "open_telemetry": False,
-        "http_client": anthropic.DefaultAsyncHttpxClient(
-            limits=httpx2.Limits(**transport.LIMITS), **transport.client_options(target)
-        ),
+def required_fields(request: Request, target: ModelTarget) -> dict[str, Any]:
+    return {
+        "model": target.model,
+        "messages": messages_of(request),
+        "max_tokens": request.output_limit,
     }
-    if target.platform in _PLATFORM_PACKAGES and not find_spec(_PLATFORM_PACKAGES[target.platform]):
-        message = f"install evalmon with its `{target.platform}` extra"
-        raise EndpointError(ErrorClass.MONITOR, message)
-    # Given no key, these clients would send the usual variable to an address that is not its own.
-    if not (key or target.key_variable) and secret(target.vendor.key_variable):
-        key = "none"
-    key = key or ("none" if target.auth else None)  # or they would look for credentials
-    match target.platform:
-        case "bedrock":
-            _load_bedrock_decoder()
-            return anthropic.AsyncAnthropicBedrock(api_key=key, aws_region=target.region, **shared)
-        case "vertex":
-            return anthropic.AsyncAnthropicVertex(
-                access_token=key,
-                region=target.region or anthropic.not_given,
-                project_id=target.project or anthropic.not_given,
-                **shared,
-            )
-        case "foundry":
-            return anthropic.AsyncAnthropicFoundry(api_key=key, resource=target.resource, **shared)
-    # Given no key at all, the SDK would go looking for other credentials on this machine.
-    return anthropic.AsyncAnthropic(api_key=key or "none", **shared)
-
-
-def _load_bedrock_decoder() -> None:
-    """The SDK would load it in the middle of the first stream, and add that to its TTFT."""
-    with suppress(ImportError):  # private to the SDK, and calls work without this
-        from anthropic._cloud_clients.bedrock import _stream_decoder
-
-        _stream_decoder.AWSEventStreamDecoder()
-        _stream_decoder.get_response_stream_shape()
 
 
 def optional_fields(request: Request, target: ModelTarget) -> dict[str, Any]:
@@ -216,15 +159,23 @@ def _tool(tool: dict[str, Any]) -> dict[str, Any]:
     return {"input_schema": function.pop("parameters", {"type": "object"}), **function}
 
 
-class _Reader:
-    def __init__(self, into: ResponseRecorder, regional: bool) -> None:
+class MessageReader:
+    def __init__(self, into: ResponseRecorder, regional: bool = False) -> None:
         self._into = into
         self._regional = regional
         self._usage: dict[str, Any] = {}
         self._blocks: dict[int, dict[str, Any]] = {}
         into.raw_turn = self._blocks
 
-    def read_event(self, event: dict[str, Any]) -> None:
+    async def read_stream(self, events: AsyncIterable[Any]) -> None:
+        self._into.streamed = True
+        async for event in events:
+            if event["type"] == "message_stop":
+                return
+            self._read_event(event)
+        raise transport.incomplete_stream("message_stop")
+
+    def _read_event(self, event: dict[str, Any]) -> None:
         match event["type"]:
             case "content_block_delta":
                 self._read_delta(event.get("index", 0), event["delta"])

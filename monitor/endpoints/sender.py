@@ -267,7 +267,9 @@ def _open(target: Target) -> Endpoint:
         if not (secret(variable).isascii() and secret(variable).isprintable()):
             message = f"{variable} has a character that cannot go in a header"
             raise EndpointError(ErrorClass.MONITOR, message)
-    return cast(Endpoint, resolve_name(APIS[target.api].endpoint)(target))
+    api, is_on_platform = APIS[target.api], isinstance(target, ModelTarget) and target.platform
+    name = api.platform_endpoint if is_on_platform else api.endpoint
+    return cast(Endpoint, resolve_name(name)(target))
 
 
 def _failure(error: Exception, reply: ResponseRecorder, timeout_s: float) -> Failure:
