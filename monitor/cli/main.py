@@ -21,6 +21,7 @@ from monitor.cli import (
     probe,
     promote,
     report,
+    rules,
     run,
     status,
 )
@@ -60,6 +61,7 @@ for command in (
     init.init,
     check.check,
     run.run,
+    rules.rules,
     probe.probe,
     baseline.baseline,
     status.status,

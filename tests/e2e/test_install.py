@@ -1,5 +1,7 @@
 """evalmon as a user installs it, run from outside the checkout."""
 
+import json
+import re
 import signal
 import sys
 import tomllib
@@ -64,6 +66,17 @@ def test_it_carries_every_file_that_it_reads(evalmon, checkout):
         for file in files:
             installed = package / destination / file.relative_to(checkout / source)
             assert installed.read_bytes() == file.read_bytes()
+
+
+def test_it_writes_the_rules_routes_and_dashboards(evalmon, checkout, tmp_path, promtool):
+    written = json.loads(run(evalmon, "rules", "--json", cwd=tmp_path).stdout)["written"]
+    shipped = [*checkout.glob("dashboards/*/*.json"), *checkout.glob("dashboards/*/*.yaml")]
+    shipped.remove(checkout / "dashboards/prometheus/rules_test.yaml")
+    assert len(written) == len(shipped) + 1  # and a config for Prometheus
+    for file in shipped:
+        copy = tmp_path / "monitoring" / file.relative_to(checkout / "dashboards")
+        assert copy.read_text() == re.sub(r"\A# Written by.*\n", "", file.read_text())
+    promtool("check", "config", tmp_path / "monitoring/prometheus/prometheus.yaml")
 
 
 def test_the_demo_runs(evalmon, tmp_path):
