@@ -19,7 +19,7 @@ _SECTIONS = {
     "Probes": ("probe",),
     "Live traffic": ("traffic", "otlp"),
     "The judge": ("judge",),
-    "Signals and changes": ("signal", "slo", "change_timestamp", "model"),
+    "Signals and changes": ("signal", "incident", "slo", "change_timestamp", "model"),
 }
 _THE_REST = "The daemon"
 

@@ -165,6 +165,10 @@ SIGNAL_URGENT = _gauge("signal.urgent", _ABOUT,
 SIGNAL_RECURRING = _gauge("signal.recurring", f"{_ABOUT} state",
     "1 while a signal that keeps coming back as `breached` or `blind` has its ticket held open.")
 SIGNAL_ONSET = _gauge("signal.onset_timestamp", _ABOUT, "When its breach began.", "s")
+INCIDENT_START = _gauge("incident.start_timestamp",
+    "incident severity signal target service environment kind",
+    "When an open incident began, for each target and service in it, with its first signal there.",
+    "s")
 SLO_OBJECTIVE = _gauge("slo.objective_ratio", "slo owner target service environment",
     "The share that should be good, for `availability`, `latency` or `grounding`.")
 _CANARY = "service environment label old new"

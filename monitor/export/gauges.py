@@ -10,7 +10,7 @@ from monitor.config.settings import Settings
 from monitor.core.canary import VERDICTS
 from monitor.core.clock import DAY
 from monitor.core.metrics import MetricBatch
-from monitor.core.signal import Signal, State
+from monitor.core.signal import Signal, State, Subject
 from monitor.export import catalogue as metrics
 from monitor.store import (
     canaries,
@@ -29,7 +29,9 @@ _MAX_CHANGES = 200
 
 
 def read(connection: Connection, settings: Settings, now: float) -> Iterator[MetricBatch]:
-    firings = [firing for one in incidents.since(connection, now) for firing in one.firings]
+    unended = incidents.since(connection, now)
+    yield _incidents(unended, now)
+    firings = [firing for one in unended for firing in one.firings]
     echoes = {(f.name, f.about) for f in firings if f.is_echo and not f.end}
     # From the start of its return, so that its alert has no gap when it recovers.
     recurring = {
@@ -52,6 +54,26 @@ def read(connection: Connection, settings: Settings, now: float) -> Iterator[Met
         _set_objectives(live, settings, [s for s in current if s.about.target not in paused])
         yield live
     yield _others(connection, settings, now)
+
+
+def _incidents(unended: list[incidents.Incident], now: float) -> MetricBatch:
+    live = MetricBatch()
+    for one in unended:
+        begun = [firing for firing in one.firings if firing.start <= now]
+        severity = "page" if one.paged_at else "ticket"
+        first_signals = {
+            Subject(
+                target=f.about.target,
+                service=f.about.service,
+                environment=f.about.environment,
+                kind=f.about.kind,
+            ): f.name
+            for f in reversed(begun)
+        }
+        for about, signal in first_signals.items():
+            labels = {"incident": str(one.id), "severity": severity, "signal": signal}
+            live.set(metrics.INCIDENT_START, one.start, **labels, **about.labels)
+    return live
 
 
 def _has_gone_quiet(signal: Signal, now: float) -> bool:
