@@ -4,13 +4,14 @@ import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Any, NamedTuple
-
-from genai_prices.data_snapshot import get_snapshot
-from genai_prices.types import ModelInfo, TieredPrices
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from monitor.core.call import STANDARD_BILLING, Billing, Call, Usage
 from monitor.core.model_names import BEDROCK_ID, known_name, without_route
+
+if TYPE_CHECKING:
+    from genai_prices.data_snapshot import DataSnapshot
+    from genai_prices.types import ModelInfo
 
 _BATCH_FACTOR = 0.5
 _REGIONAL_FACTOR = 1.1
@@ -138,16 +139,23 @@ def _is_waived(call: Call) -> bool:
     )
 
 
+def _price_list() -> "DataSnapshot":
+    # Slow to import, and commands that only read the store price nothing.
+    from genai_prices.data_snapshot import get_snapshot
+
+    return get_snapshot()
+
+
 @lru_cache(maxsize=1024)
 def provider_at(url: str, default: str) -> str:
     """Many providers speak OpenAI's protocol, each at its own prices."""
     try:
-        return get_snapshot().find_provider(None, None, url).id
+        return _price_list().find_provider(None, None, url).id
     except LookupError:
         return default
 
 
-def _listed_model(provider: str, name: str) -> ModelInfo | None:
+def _listed_model(provider: str, name: str) -> "ModelInfo | None":
     """Under its provider, or else by its name alone where the provider's is no help."""
     provider, bare = provider.lower(), without_route(name)
     provider = "google" if provider.startswith("gcp.") else _SPELLINGS.get(provider, provider)
@@ -160,7 +168,7 @@ def _listed_model(provider: str, name: str) -> ModelInfo | None:
             places += [(_BY_NAME, name), (maker, bare), (maker, known_name(name))]
     for provider_id, model in places:
         try:
-            return get_snapshot().find_provider_model(model, None, provider_id, None)[1]
+            return _price_list().find_provider_model(model, None, provider_id, None)[1]
         except LookupError:
             continue
     return None
@@ -169,19 +177,14 @@ def _listed_model(provider: str, name: str) -> ModelInfo | None:
 def _tiers_of(prices: Mapping[str, Any]) -> list[tuple[int, Rates]]:
     if prices.get("input_mtok") is None:
         return []
-    starts = {
-        tier.start
-        for price in prices.values()
-        if isinstance(price, TieredPrices)
-        for tier in price.tiers
-    }
+    starts = {tier.start for price in prices.values() for tier in getattr(price, "tiers", ())}
     return [(above, _rates_above(prices, above)) for above in sorted({0, *starts}, reverse=True)]
 
 
 def _rates_above(prices: Mapping[str, Any], tokens: int) -> Rates:
     def rate(key: str, otherwise: float) -> float:
         price = prices.get(key)
-        if isinstance(price, TieredPrices):
+        if price is not None and hasattr(price, "tiers"):
             price = [price.base, *(t.price for t in price.tiers if t.start <= tokens)][-1]
         return otherwise if price is None else float(price)
 

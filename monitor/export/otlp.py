@@ -4,35 +4,21 @@ import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from importlib import import_module
-from threading import TIMEOUT_MAX, Event, Thread
+from threading import Thread
 from time import monotonic
 from types import SimpleNamespace
 from typing import Any
 
 import structlog
-from opentelemetry.sdk.logs import LoggerProvider
-from opentelemetry.sdk.logs.export import BatchLogRecordProcessor
-from opentelemetry.sdk.metrics.export import (
-    AggregationTemporality,
-    MetricsData,
-    ResourceMetrics,
-    ScopeMetrics,
-)
-from opentelemetry.sdk.resources import OTELResourceDetector, Resource
-from opentelemetry.sdk.trace.export import BatchSpanProcessor
-from opentelemetry.sdk.util.instrumentation import InstrumentationScope
 
 from monitor.core.call import Call
 from monitor.core.metrics import MetricBatch
 from monitor.core.verdict import ProbeResult, Verdict
 from monitor.export import catalogue as metrics
-from monitor.export import deltas
-from monitor.export.otel import batches_of, event_of, span_of
-from monitor.export.snapshot import VERSION, Snapshot
+from monitor.export.snapshot import Snapshot
 
 log = structlog.get_logger()
 
-_SCOPE = InstrumentationScope("evalmon", VERSION)
 _PACKAGES = {"http/protobuf": "http", "grpc": "grpc"}
 _EXPORTERS = {
     "METRICS": ("metric_exporter", "OTLPMetricExporter"),
@@ -48,58 +34,6 @@ class ExportError(Exception):
     pass
 
 
-class _MetricPusher:
-    """The SDK's own reader builds every point, and then one request, before it sends any."""
-
-    def __init__(
-        self,
-        exporter: Any,
-        snapshot: Callable[[], Snapshot],
-        resource: Resource,
-        local: MetricBatch,
-    ) -> None:
-        self._exporter, self._snapshot, self._resource = exporter, snapshot, resource
-        self._local, self._stopping = local, Event()
-        self._temporality = _temporality()
-        self._pushed: Snapshot | None = None  # kept only for deltas
-        self._thread = Thread(target=self._run, args=[_interval_s()], daemon=True)
-        self._thread.start()
-
-    def shutdown(self) -> None:
-        self._stopping.set()
-        self._thread.join()
-        self._exporter.shutdown()
-
-    def _run(self, interval_s: float) -> None:
-        due, is_last = monotonic(), False
-        while not is_last:
-            due = max(due + interval_s, monotonic())
-            is_last = self._stopping.wait(min(due - monotonic(), TIMEOUT_MAX))
-            try:
-                self._push()
-            except Exception:
-                self._local.add(metrics.TASK_FAILURES, task="export_metrics")
-                log.exception("a task failed", task="export_metrics")
-
-    def _push(self) -> None:
-        snapshot, before = self._snapshot(), self._pushed
-        is_delta = self._temporality == AggregationTemporality.DELTA
-        local = {name for name, _, _ in self._local.added.copy()}
-        sent = deltas.since(before, snapshot, local) if is_delta else snapshot
-        for batch in batches_of(sent, self._temporality):
-            resourced = ResourceMetrics(self._resource, [ScopeMetrics(_SCOPE, batch, "")], "")
-            if self._exporter.export(MetricsData([resourced])).name != "SUCCESS":
-                return
-            # If nothing arrives, the next push carries it. Once some has, none is sent twice.
-            self._pushed = snapshot if is_delta else None
-
-
-def _temporality() -> AggregationTemporality:
-    preference = os.environ.get("OTEL_EXPORTER_OTLP_METRICS_TEMPORALITY_PREFERENCE", "")
-    is_delta = preference.strip().lower() in ("delta", "lowmemory")
-    return AggregationTemporality.DELTA if is_delta else AggregationTemporality.CUMULATIVE
-
-
 def _interval_s() -> float:
     with suppress(ValueError):
         if (milliseconds := float(os.environ.get("OTEL_METRIC_EXPORT_INTERVAL") or 60_000)) > 0:
@@ -112,27 +46,30 @@ class OtlpExport:
         self, snapshot: Callable[[], Snapshot] | None = None, local: MetricBatch | None = None
     ) -> None:
         local = local or MetricBatch()
-        own = Resource.create({"service.name": "evalmon", "service.version": VERSION})
-        self._resource = own.merge(OTELResourceDetector().detect())
         self._spans = self._meters = self._logs = None
-        if exporter := _exporter("TRACES", local):
-            self._spans = BatchSpanProcessor(exporter)
-        if exporter := _exporter("LOGS", local):
-            self._logs = LoggerProvider(self._resource, shutdown_on_exit=False)
-            self._logs.add_log_record_processor(BatchLogRecordProcessor(exporter))
-        if snapshot and (exporter := _exporter("METRICS", local)):
-            self._meters = _MetricPusher(exporter, snapshot, self._resource, local)
+        spans, logs = _exporter("TRACES", local), _exporter("LOGS", local)
+        meters = snapshot and _exporter("METRICS", local)
+        if not (spans or logs or meters):
+            return
+        from monitor.export import pushing  # the SDK takes 5 MiB, and most push nothing
+
+        if spans:
+            self._spans = pushing.SpanPusher(spans)
+        if logs:
+            self._logs = pushing.EventPusher(logs)
+        if snapshot and meters:
+            self._meters = pushing.MetricPusher(meters, snapshot, local, _interval_s())
 
     def add_probes(self, results: Iterable[ProbeResult]) -> None:
         for result in results:
             if self._spans and result.call:
-                self._spans.on_end(span_of(result, result.call, self._resource, _SCOPE))
+                self._spans.add(result, result.call)
             if result.call and result.verdict.judge:
                 self.add_verdict(result.call, result.verdict)
 
     def add_verdict(self, call: Call, verdict: Verdict) -> None:
         if self._logs:
-            self._logs.get_logger(_SCOPE.name, VERSION).emit(**event_of(call, verdict))
+            self._logs.add(call, verdict)
 
     def close(self) -> None:
         parts: list[Any] = [part for part in (self._spans, self._meters, self._logs) if part]
