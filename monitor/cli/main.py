@@ -2,36 +2,79 @@
 
 import atexit
 import gc
-from typing import Annotated
+import os
+from collections import UserDict
+from importlib import import_module
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup, TyperOption
+from typer.main import get_command
 
-from monitor.cli import (
-    backtest,
-    backup,
-    baseline,
-    calibrate,
-    canary,
-    check,
-    demo,
-    explain,
-    incidents,
-    init,
-    maintenance,
-    probe,
-    promote,
-    report,
-    rules,
-    run,
-    status,
-)
+# Each command, in the order of the help, and the module of `cli/` that has its function.
+_MODULES = {
+    "demo": "demo",
+    "init": "init",
+    "check": "check",
+    "run": "run",
+    "rules": "rules",
+    "probe": "probe",
+    "baseline": "baseline",
+    "status": "status",
+    "incidents": "incidents",
+    "explain": "explain",
+    "canary": "canary",
+    "report": "report",
+    "maintenance": "maintenance",
+    "backtest": "backtest",
+    "calibrate": "calibrate",
+    "promote": "promote",
+    "backup": "backup",
+    "restore": "backup",
+}
 
 # Importing and loading make many objects and no garbage, so collecting them, on the way or at
 # exit, only takes time.
-gc.set_threshold(50_000)
+gc.set_threshold(200_000)
 atexit.register(gc.freeze)
+# NumPy would start a thread for each of the machine's cores, for arrays too small to share out.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+class _Commands(UserDict[str, Any]):
+    """Only the command that is asked for is imported and built."""
+
+    def __getitem__(self, name: str) -> Any:
+        function = getattr(import_module(f"monitor.cli.{self.data[name]}"), name)
+        alone = typer.Typer(add_completion=False)
+        alone.command(cls=_Command)(function)
+        return get_command(alone)
+
+
+class _Group(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.commands = _Commands(_MODULES)
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+def _with_bare_flags(parameters: list[Any]) -> list[Any]:
+    """Typer shows `<bool>` beside a flag, as if it took a value."""
+    for parameter in parameters:
+        if isinstance(parameter, TyperOption) and parameter.is_flag:
+            parameter.metavar = ""
+    return parameters
+
 
 app = typer.Typer(
+    cls=_Group,
     help="A production monitor for LLM applications.",
     no_args_is_help=True,
     add_completion=False,
@@ -54,26 +97,3 @@ def _options(
     ] = False,
 ) -> None:
     pass
-
-
-for command in (
-    demo.demo,
-    init.init,
-    check.check,
-    run.run,
-    rules.rules,
-    probe.probe,
-    baseline.baseline,
-    status.status,
-    incidents.incidents,
-    explain.explain,
-    canary.canary,
-    report.report,
-    maintenance.maintenance,
-    backtest.backtest,
-    calibrate.calibrate,
-    promote.promote,
-    backup.backup,
-    backup.restore,
-):
-    app.command()(command)

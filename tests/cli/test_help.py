@@ -1,0 +1,22 @@
+import pytest
+from typer.main import get_command
+from typer.testing import CliRunner
+
+from monitor.cli.main import app
+
+COMMANDS = list(get_command(app).commands)
+
+
+@pytest.mark.parametrize("words", [[], *([name] for name in COMMANDS)], ids=str)
+def test_a_flag_is_shown_without_a_value(words):
+    done = CliRunner().invoke(app, [*words, "--help"])
+    assert (done.exit_code, "--help" in done.output, "bool" in done.output) == (0, True, False)
+
+
+def test_an_option_is_shown_with_its_value():
+    assert "<path>" in CliRunner().invoke(app, ["status", "--help"]).output
+
+
+def test_a_misspelt_command_is_named():
+    done = CliRunner().invoke(app, ["stats"])
+    assert (done.exit_code, "Did you mean 'status'" in done.output) == (2, True)
