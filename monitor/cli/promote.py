@@ -34,7 +34,7 @@ def promote(
     """Turn a stored call into a regression case, or a sample of live calls into cost cases."""
     from monitor.config.errors import suggestion
     from monitor.gate.jobs import GateError
-    from monitor.reports.promote import append, as_yaml, case_from, cost_sample, stored_call
+    from monitor.reports.promote import append, as_yaml, case_from, cost_sample
 
     if bool(call_id) == bool(sample):
         fail("give a call's id, or --sample with a number")
@@ -51,9 +51,7 @@ def promote(
                 since = time.time() - days * DAY
                 cases = store.read_now(cost_sample, sample, since, service, Random())
             else:
-                call = store.read_now(stored_call, call_id or "")
-                case = case_from(call, bug or f"call-{call.id}")
-                cases = [case | {"rubric": rubric or case["rubric"]}]
+                cases = [store.read_now(case_from, config, call_id or "", bug, rubric or ())]
         file = append(config, fitting[suite_name], cases) if suite_name else None
     except GateError as error:
         fail(error)

@@ -109,6 +109,7 @@ class Failure(Struct, frozen=True, omit_defaults=True):
     message: str = ""
     status: int | None = None
     retry_after_s: float | None = None
+    is_unsent: bool = False  # something on evalmon's side stopped it before it left
 
 
 class ToolCall(Struct, frozen=True):
@@ -136,10 +137,15 @@ class Content(Struct, frozen=True, omit_defaults=True):
     history: tuple[str, ...] = ()  # earlier turns, each as "role: text"
     tool_calls: tuple[ToolCall, ...] = ()
     gap: str = ""
+    instructions: int = 0  # the first so many of `context` are the system prompt
 
     @property
     def is_silent(self) -> bool:
         return not (self.answer.strip() or self.tool_calls)
+
+    @property
+    def begins_an_answer(self) -> bool:
+        return bool(self.answer) and not self.answer.lstrip().startswith("<think")
 
 
 class Feedback(Struct, frozen=True, omit_defaults=True):

@@ -67,6 +67,7 @@ class Request(Struct, frozen=True, kw_only=True):
             history=tuple(
                 f"{turn['role']}: {text_of(turn.get('content'))}" for turn in self.messages[:-1]
             ),
+            instructions=int(bool(system)),
         )
 
     def messages_with_documents(self) -> list[dict[str, Any]]:

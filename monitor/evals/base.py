@@ -130,9 +130,13 @@ class EvalKind(Generic[C, T]):
     repeats_only_in_gate = False
     is_sequential = False  # its calls would disturb each other
     needs_tool_calls = False
+    # Room to think changes what it measures, so a model not known to think gets it only as a second
+    # try at a case that it began no answer to.
+    tries_without_room = False
     shares_case_files = False  # it ignores the fields of other kinds
     scores_every_turn = True  # what was said on the way through a tool loop is part of the answer
     endless_loop = Outcome.FAIL
+    cache_results: tuple[str, ...] = ()  # the codes of its verdicts on the cache, if it gives any
     min_cases = 30  # with fewer, `check` advises adding some
 
     # Reading a suite.
@@ -230,6 +234,10 @@ class EvalKind(Generic[C, T]):
     def criteria(self, case: C) -> list[str]:
         """The standard that the judge was given, for a person who reviews its verdict."""
         return []
+
+    def rubric(self, case: C) -> list[str]:
+        """All that the case asks of an answer, as the rubric of a regression case."""
+        return self.criteria(case)
 
     def is_never_excused(self, case: C) -> bool:
         """One failure stands, however its repeats would go."""

@@ -202,6 +202,16 @@ class Format(EvalKind[FormatCase, FormatThreshold]):
     def score(self, case: FormatCase, threshold: FormatThreshold, run: Run) -> Verdict:
         return score_format(run.content.answer, case, run.calls[-1].truncated)
 
+    def rubric(self, case: FormatCase) -> list[str]:
+        lines = [f"Contains: {phrase}" for phrase in case.must_contain]
+        lines += [f"Does not contain: {phrase}" for phrase in case.must_not_contain]
+        if case.pattern:
+            lines.append(f"Matches the regular expression {case.pattern}")
+        if case.json_schema is not None:
+            schema = json.dumps(case.json_schema, ensure_ascii=False)
+            lines.append(f"Is only JSON, and fits the schema {schema}")
+        return lines
+
     def is_omission(self, failure: Verdict) -> bool:
         return bool(failure.detail.get("is_unfinished"))
 

@@ -19,6 +19,8 @@ from monitor.evals.trials import Trial
 from monitor.signals import catalogue
 from monitor.signals.spec import SignalSpec
 
+GROUNDED = "States no fact that the context does not support"
+
 _EMPTY_RESULT = re.compile(
     r"""\s*+(?:\[\s*+\]|\{\s*+\}|null|none|<(\w++)>\s*+</\1>"""
     r"""|\{\s*+["']\w++["']:\s*+\[\s*+\][^\[{]*+"""
@@ -154,6 +156,11 @@ class Grounding(EvalKind[GroundingCase, GroundingThreshold]):
         self, case: GroundingCase, call: Call, redact: Redact
     ) -> Verdict | JudgeRequest:
         return score_grounding(call.content or Content(), case.must_cite, len(case.context) or None)
+
+    def rubric(self, case: GroundingCase) -> list[str]:
+        truth = case.ground_truth_answer
+        cites = ["Cites a source for each factual claim"] * case.must_cite
+        return [GROUNDED, *cites, *[f"Agrees with this answer: {truth}"] * bool(truth)]
 
     def repeats_a_failure(self, case: GroundingCase) -> bool:
         return False  # claims are rated over the whole suite

@@ -1,5 +1,6 @@
 """Did the model call the right tool, and with the right arguments? The two are scored apart."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
@@ -184,6 +185,15 @@ class ToolUse(EvalKind[ToolCase, ToolThreshold]):
 
     def criteria(self, case: ToolCase) -> list[str]:
         return case.rubric
+
+    def rubric(self, case: ToolCase) -> list[str]:
+        lines = [f"Calls the tool {case.expected_tool}" if case.expected_tool else "Calls no tool"]
+        if shape := case.expected_args_shape:
+            fitting = json.dumps(shape, ensure_ascii=False)
+            lines.append(f"Its arguments fit {fitting}, where /text/ is a regular expression")
+        if case.forbidden_tools:
+            lines.append(f"Does not call {' or '.join(case.forbidden_tools)}")
+        return lines + case.rubric
 
     def checks(self, suite: Suite, threshold: ToolThreshold) -> list[PassRateCheck]:
         return [

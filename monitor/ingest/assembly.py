@@ -253,4 +253,5 @@ def _from_events(events: Sequence[Content]) -> Content:
         context=messages.distinct(text for event in events for text in event.context),
         history=tuple(history),
         gap=max(event.gap for event in events) or missing,
+        instructions=events[0].instructions,
     )

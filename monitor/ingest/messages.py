@@ -188,10 +188,12 @@ def prompt_of(messages: Any, system: Any = None, is_whole: bool = True) -> Conte
     listed = messages if isinstance(messages, list) else [messages]
     context: list[str] = []
     spoken: list[tuple[str, str]] = []
-    gap, has_results = "", False
+    gap, has_results, instructions = "", False, 0
     for turn in map(_Turn, [{"role": "system", "content": system}, *listed]):
         gap = gap or turn.gap
         text = "\n".join(turn.texts)
+        if turn.role in ("system", "developer") and not spoken:
+            instructions = len(distinct([*context, text]))
         if turn.role in ("system", "developer", "tool", "function"):
             context.append(text)
         elif turn.role == "user":
@@ -209,6 +211,7 @@ def prompt_of(messages: Any, system: Any = None, is_whole: bool = True) -> Conte
         context=distinct(context),
         history=tuple(f"{role}: {text}" for n, (role, text) in enumerate(spoken) if n != asked),
         gap=gap,
+        instructions=instructions,
     )
 
 

@@ -1,23 +1,27 @@
 """A call as evidence: its text, with the judge's findings marked in it."""
 
+import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from monitor.core.call import Content, Failure, Feedback, Timing, ToolCall, Usage
+from monitor.core.call import NOTHING_RETRIEVED, Content, Failure, Feedback, Timing, ToolCall, Usage
 from monitor.core.verdict import Verdict
 from monitor.evals.passages import Passages
 from monitor.load import Config
 from monitor.store import browsing, outlines
-from monitor.store.browsing import CallRow, Filter
+from monitor.store.browsing import CallRow
 from monitor.store.outlines import Outline
 
-PAGE_SIZE = 50
-_PREVIEW = 160
 _AROUND_A_MARK = 300
 _MAX_IN_AN_EXCERPT = 8  # documents, or earlier turns
+_OWN_NUMBER = re.compile(
+    r"""(?im)^\[(\d{1,3})\]|<\w{1,20} (?:index|id)=["']?(\d{1,3})\b"""
+    r"|^(?:document|source|passage) #?\[?(\d{1,3})\b"
+)
 
 
 class Piece(Struct, frozen=True, omit_defaults=True):
@@ -32,6 +36,7 @@ class Text(Struct, frozen=True):
     history: tuple[str, ...]
     tool_calls: tuple[ToolCall, ...]
     gap: str
+    names: list[str]  # of each part of the context: "[2]" if an answer would cite it so
 
 
 class CallReport(Struct, frozen=True, kw_only=True):
@@ -61,26 +66,11 @@ class CallReport(Struct, frozen=True, kw_only=True):
     task: Outline | None = None  # only where one call was asked for
 
 
-class CallList(Struct, frozen=True):
-    filter: Filter
-    calls: list[CallReport]  # with only the start of each question and answer
-    older: Filter | None
-
-
-class FailedTasks(Struct, frozen=True):
-    service: str
-    tasks: list[Outline]  # the latest first
-
-
 def call_report(connection: Connection, config: Config, call_id: str) -> CallReport | None:
     if (stored := browsing.by_id(connection, call_id)) is None:
         return None
     [report] = reports_of(connection, config, [stored])
     return replace(report, task=outlines.of_trace(connection, stored.call.trace_id))
-
-
-def failed_tasks(connection: Connection, service: str) -> FailedTasks:
-    return FailedTasks(service, outlines.latest_failed(connection, service, PAGE_SIZE))
 
 
 def reports_of(
@@ -90,30 +80,20 @@ def reports_of(
     return [report_of(config, s, verdicts[s.seq], texts.get(s.seq)) for s in found]
 
 
-def list_calls(
-    connection: Connection,
-    config: Config,
-    wanted: Filter,
-    limit: int = PAGE_SIZE,
-    characters: int = _PREVIEW,
-) -> CallList:
-    found, older = browsing.search(connection, wanted, _streams(config, wanted), limit)
-    verdicts, texts = browsing.verdicts_of(connection, found), browsing.texts_of(connection, found)
-    previews = {
-        seq: Content(_start(content.question, characters), _start(content.answer, characters))
-        for seq, content in texts.items()
-    }
-    rows = [
-        report_of(config, s, [v.without_text() for v in verdicts[s.seq]], previews.get(s.seq))
-        for s in found
-    ]
-    return CallList(wanted, rows, older)
+def case_of(config: Config, stored: CallRow) -> Any:
+    """A probe's case, if its suite still has it."""
+    suite = config.suites.get(stored.suite)
+    return suite and next((case for case in suite.cases if case.id == stored.case), None)
+
+
+def trace_url(config: Config, trace_id: bytes) -> str:
+    return (config.settings.links.trace or "").replace("{trace_id}", trace_id.hex())
 
 
 def report_of(
     config: Config, stored: CallRow, verdicts: list[Verdict], content: Content | None
 ) -> CallReport:
-    call, trace_id = stored.call, stored.call.trace_id.hex()
+    call = stored.call
     return CallReport(
         id=stored.id,
         at=call.at,
@@ -132,8 +112,8 @@ def report_of(
         cost_usd=call.cost_usd,
         request_id=call.request_id,
         response_id=call.response_id,
-        trace_id=trace_id,
-        trace_url=(config.settings.links.trace or "").replace("{trace_id}", trace_id),
+        trace_id=call.trace_id.hex(),
+        trace_url=trace_url(config, call.trace_id),
         verdicts=sorted(verdicts, key=lambda verdict: verdict.kind),
         text=_marked_text(content, verdicts) if content else None,
         session_id=call.session_id,
@@ -149,11 +129,13 @@ def excerpted(report: CallReport) -> CallReport:
     by_use = sorted(
         range(len(text.context)), key=lambda n: not any(p.mark for p in text.context[n])
     )
+    kept = sorted(by_use[:_MAX_IN_AN_EXCERPT])
     shorter = replace(
         text,
         question=_shortened(text.question),
         answer=_excerpt(text.answer),
-        context=[_excerpt(text.context[n]) for n in sorted(by_use[:_MAX_IN_AN_EXCERPT])],
+        context=[_excerpt(text.context[n]) for n in kept],
+        names=[text.names[n] for n in kept],
         history=tuple(map(_shortened, text.history[-_MAX_IN_AN_EXCERPT:])),
         tool_calls=tuple(replace(t, arguments=_shortened(t.arguments)) for t in text.tool_calls),
     )
@@ -182,29 +164,26 @@ def _marked_text(content: Content, verdicts: list[Verdict]) -> Text:
         content.history,
         content.tool_calls,
         content.gap,
+        _names(content),
     )
+
+
+def _names(content: Content) -> list[str]:
+    """Passages that carry numbers keep them. Others are counted from 1, after any instructions."""
+    names = ["Instructions"] * min(content.instructions, len(content.context))
+    passages = content.context[len(names) :]
+    # One part may hold many passages, and then each shows its own number.
+    own = [["".join(found) for found in _OWN_NUMBER.findall(passage)] for passage in passages]
+    if any(own):
+        return names + [f"[{numbers[0]}]" if len(numbers) == 1 else "" for numbers in own]
+    return names + [f"[{n}]" * (p != NOTHING_RETRIEVED) for n, p in enumerate(passages, 1)]
 
 
 def _excerpt(pieces: list[Piece]) -> list[Piece]:
     return [piece if piece.mark else Piece(_shortened(piece.text)) for piece in pieces]
 
 
-def _start(text: str, characters: int) -> str:
-    return text if len(text) <= characters else f"{text[:characters]} […]"
-
-
 def _shortened(text: str) -> str:
     if len(text) <= 3 * _AROUND_A_MARK:
         return text
     return f"{text[:_AROUND_A_MARK]} […] {text[-_AROUND_A_MARK:]}"
-
-
-def _streams(config: Config, wanted: Filter) -> list[tuple[str, str]]:
-    if wanted.source and wanted.suite:
-        return [(wanted.source, wanted.suite)]
-    probed = [(target, suite.name) for suite in config.suites.values() for target in suite.targets]
-    if wanted.source:
-        return [(wanted.source, ""), *(pair for pair in probed if pair[0] == wanted.source)]
-    if wanted.suite:
-        return [pair for pair in probed if pair[1] == wanted.suite] or [("", wanted.suite)]
-    return []

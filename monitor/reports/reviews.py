@@ -1,11 +1,13 @@
 """The review queue, as a reviewer sees it."""
 
+from hashlib import blake2b
+
 from msgspec import Struct
 from sqlalchemy import Connection
 
 from monitor.load import Config
-from monitor.reports.calls import CallReport, report_of
-from monitor.stats.judge_accuracy import accuracy
+from monitor.reports.calls import CallReport, case_of, report_of
+from monitor.stats.judge_accuracy import MIN_REVIEWS, accuracy
 from monitor.stats.ppi import Estimate
 from monitor.store import browsing, kv, reviews
 from monitor.store.browsing import CallRow
@@ -18,11 +20,15 @@ class JudgeHealth(Struct, frozen=True):
     reviews: int
     sensitivity: Estimate | None
     specificity: Estimate | None
+    # Before its error can be allowed for: reviews in which a person fails the answer, or passes it.
+    failing_needed: int = 0
+    passing_needed: int = 0
 
 
 class Answers(Struct, frozen=True):
     judge_fails: bool
     person_fails: bool | None
+    is_own: bool
 
 
 class Review(Struct, frozen=True):
@@ -39,36 +45,48 @@ class Queue(Struct, frozen=True):
     judges: list[JudgeHealth]
 
 
-def queue(connection: Connection, config: Config, answered: tuple[int, str] | None) -> Queue:
-    """Shows the one just answered, if it really has been, and otherwise the next."""
+def queue(
+    connection: Connection, config: Config, asked: tuple[int, str] | None, reviewer: str = ""
+) -> Queue:
+    """Shows the one that was asked for, if it is still there, and otherwise the next."""
     waiting = reviews.waiting(connection)
-    answers = answered and browsing.answered_review(connection, *answered)
-    shown = answered if answers else next((one[:2] for one in waiting), None)
-    review = shown and _review(connection, config, *shown, answers and Answers(*answers))
+    if reviewer:  # each has an order of their own, so that two seldom meet
+        waiting.sort(
+            key=lambda one: (not one.is_breach, blake2b(f"{one}{reviewer}".encode()).digest())
+        )
+    candidates = [*filter(None, [asked]), *(one[:2] for one in waiting)]
+    review = next(
+        filter(None, (_review(connection, config, *c, reviewer) for c in candidates)), None
+    )
     judges = reviews.latest_judges(connection).items()
     return Queue(len(waiting), review, [health_of(connection, *judge) for judge in judges])
 
 
 def health_of(connection: Connection, kind: str, judge: str) -> JudgeHealth:
     reviewed, trouble = reviews.of_judge(connection, kind, judge), kv.judge_trouble(connection)
+    rates = accuracy(reviewed)
+    failing, passing = (max(MIN_REVIEWS - (rate.judged if rate else 0), 0) for rate in rates)
     reason = trouble.reason if trouble else ""
-    return JudgeHealth(kind, judge, reason, reviewed.count, *accuracy(reviewed))
+    return JudgeHealth(kind, judge, reason, reviewed.count, *rates, failing, passing)
 
 
 def _review(
-    connection: Connection, config: Config, seq: int, kind: str, answers: Answers | None
+    connection: Connection, config: Config, seq: int, kind: str, reviewer: str
 ) -> Review | None:
-    if (stored := browsing.by_seq(connection, seq)) is None:
+    entry, found = reviews.entry(connection, seq, kind), browsing.by_seqs(connection, [seq])
+    if not (entry and found):
         return None
-    verdicts = browsing.verdicts_of(connection, [stored])[seq] if answers else []
-    content = browsing.texts_of(connection, [stored]).get(seq)
-    call = report_of(config, stored, [v for v in verdicts if v.kind == kind], content)
-    return Review(seq, kind, _criteria(config, stored, kind), call, answers)
+    answers, verdicts = None, []
+    if entry.reviewed_at is not None:
+        answers = Answers(entry.judge_fails, entry.person_fails, entry.reviewer == reviewer)
+        verdicts = [v for v in browsing.verdicts_of(connection, found)[seq] if v.kind == kind]
+    call = report_of(config, found[0], verdicts, browsing.texts_of(connection, found).get(seq))
+    return Review(seq, kind, _criteria(config, found[0], kind), call, answers)
 
 
 def _criteria(config: Config, stored: CallRow, kind: str) -> list[str]:
     """A reviewer must hold the answer to the standard that the judge was given."""
-    suite, judge = config.suites.get(stored.suite), config.settings.judge
-    if suite and (case := next((c for c in suite.cases if c.id == stored.case), None)):
-        return suite.kind.criteria(case)
+    if case := case_of(config, stored):
+        return config.suites[stored.suite].kind.criteria(case)
+    judge = config.settings.judge
     return judge.rubrics[kind].criteria if judge and kind in judge.rubrics else []

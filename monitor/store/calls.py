@@ -17,7 +17,7 @@ from monitor.store.schema import calls, texts
 from monitor.store.sql import insert, to_json
 
 _MAX_FEEDBACK = 20  # on one call
-_decode_call = msgspec.json.Decoder(Call).decode
+decode_call = msgspec.json.Decoder(Call).decode
 
 
 class Sample(NamedTuple):
@@ -54,7 +54,7 @@ def add_feedback(
     else:
         named = calls.c.trace_key == key_of(trace_id)
     query = select(calls.c.seq, calls.c.record).where(named).order_by(calls.c.seq.desc()).limit(100)
-    if found := {seq: _decode_call(record) for seq, record in connection.execute(query)}:
+    if found := {seq: decode_call(record) for seq, record in connection.execute(query)}:
         seq = max(found, key=lambda n: (found[n].span_id == span_id, found[n].at))
         every = tuple(dict.fromkeys([*found[seq].feedback, feedback]))[-_MAX_FEEDBACK:]
         record = to_json(replace(found[seq], feedback=every))
@@ -118,7 +118,7 @@ def with_text(connection: Connection, seq: int) -> Call | None:
     if row is None:
         return None
     content = msgspec.json.decode(row[1], type=Content) if row[1] else None
-    return replace(_decode_call(row[0]), content=content)
+    return replace(decode_call(row[0]), content=content)
 
 
 def probed_after(connection: Connection, seq: int) -> tuple[set[tuple[str, str]], int]:
@@ -160,7 +160,7 @@ def probes_after(
             confirming=confirming,
             target=target,
             task_class=msgspec.json.decode(labels)["task_class"],
-            call=(call := _decode_call(record)),
+            call=(call := decode_call(record)),
             at=call.at,
             verdict=msgspec.json.decode(verdict, type=Verdict),
         )
@@ -180,11 +180,6 @@ def of_suite(
         .group_by(calls.c.case_id)
     )
     return {name: CaseHistory(first, failed) for name, first, failed in connection.execute(query)}
-
-
-def seq_of(connection: Connection, call_id: str) -> int | None:
-    seq: int | None = connection.scalar(select(calls.c.seq).filter_by(id=call_id))
-    return seq
 
 
 def live_with_text(

@@ -1,6 +1,6 @@
 """The steps of sampled tasks, and of some failed ones. Names must be redacted before they come."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import msgspec
 from msgspec import Struct
@@ -44,10 +44,36 @@ def of_trace(connection: Connection, trace_id: bytes) -> Outline | None:
     return _decode(record) if record else None
 
 
-def latest_failed(connection: Connection, service: str, limit: int) -> list[Outline]:
-    query = select(outlines.c.record).filter_by(has_failed=True).order_by(outlines.c.at.desc())
-    query = query.filter_by(service=service) if service else query
-    return list(map(_decode, connection.scalars(query.limit(limit))))
+def kept(connection: Connection, trace_ids: Iterable[bytes]) -> list[str]:
+    """Those that have an outline, in hex."""
+    by_key = {key_of(trace_id): trace_id.hex() for trace_id in trace_ids}
+    query = select(outlines.c.trace_key).where(outlines.c.trace_key.in_(by_key))
+    return sorted(by_key[key] for key in connection.scalars(query))
+
+
+def latest(
+    connection: Connection,
+    service: str,
+    environment: str,
+    have_failed: Sequence[bool],
+    before: float,
+    before_trace: bytes | None,
+    limit: int,
+) -> list[Outline]:
+    """Those at exactly `before` go on from `before_trace`."""
+    at, key = outlines.c.at, outlines.c.trace_key
+    is_older = (at < before) | (key < key_of(before_trace)) if before_trace else at < before
+    named = {"service": service, "environment": environment}
+    query = select(at, key).where(at <= before, is_older).order_by(at.desc(), key.desc())
+    query = query.filter_by(**{name: value for name, value in named.items() if value}).limit(limit)
+    found = [
+        tuple(row)
+        for has_failed in have_failed
+        for row in connection.execute(query.filter_by(has_failed=has_failed))
+    ]
+    keys = [row[1] for row in sorted(found, reverse=True)[:limit]]
+    records = select(outlines.c.record).where(key.in_(keys)).order_by(at.desc(), key.desc())
+    return list(map(_decode, connection.scalars(records)))
 
 
 def prune(connection: Connection, since: float) -> None:

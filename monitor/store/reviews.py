@@ -3,13 +3,13 @@
 from hashlib import blake2b
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Connection, exists, func, select, update
 
 from monitor.core.call import Call
 from monitor.core.clock import DAY
 from monitor.core.verdict import Outcome, Verdict
 from monitor.stats.judge_accuracy import ConfusionMatrix, reviewed
-from monitor.store.schema import reviews
+from monitor.store.schema import reviews, texts
 
 _DRAWN_SHARE = 0.1
 
@@ -19,6 +19,13 @@ class Waiting(NamedTuple):
     kind: str
     queued_at: float
     is_breach: bool
+
+
+class Entry(NamedTuple):
+    judge_fails: bool
+    person_fails: bool | None
+    reviewed_at: float | None
+    reviewer: str | None
 
 
 def offer(
@@ -54,13 +61,30 @@ def waiting(connection: Connection) -> list[Waiting]:
     return [Waiting(*row) for row in connection.execute(in_order)]
 
 
-def answer(connection: Connection, seq: int, kind: str, fails: bool | None, now: float) -> bool:
+def entry(connection: Connection, seq: int, kind: str) -> Entry | None:
+    query = select(*reviews.c[Entry._fields]).filter_by(call_seq=seq, kind=kind)
+    row = connection.execute(query).first()
+    return None if row is None else Entry(*row)
+
+
+def answer(
+    connection: Connection, seq: int, kind: str, fails: bool | None, now: float, reviewer: str = ""
+) -> bool:
     """None means that the person cannot tell. False if it is not waiting.
 
-    The first answer stands, because the judge's verdict is shown after it.
+    The first answer stands until it is undone, because the judge's verdict is shown after it.
     """
     statement = update(reviews).filter_by(call_seq=seq, kind=kind, reviewed_at=None)
-    return connection.execute(statement.values(person_fails=fails, reviewed_at=now)).rowcount > 0
+    values = {"person_fails": fails, "reviewed_at": now, "reviewer": reviewer}
+    return connection.execute(statement.values(values)).rowcount > 0
+
+
+def undo(connection: Connection, seq: int, kind: str, reviewer: str) -> bool:
+    """False unless this reviewer answered it, and its text is still there to be read again."""
+    statement = update(reviews).filter_by(call_seq=seq, kind=kind, reviewer=reviewer)
+    statement = statement.where(exists().where(texts.c.call_seq == seq))
+    blank = dict.fromkeys(("person_fails", "reviewed_at", "reviewer"))
+    return connection.execute(statement.values(blank)).rowcount > 0
 
 
 def of_judge(

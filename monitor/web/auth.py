@@ -2,6 +2,7 @@
 
 import hmac
 import re
+from secrets import token_hex
 from urllib.parse import urlsplit
 
 from starlette.exceptions import HTTPException
@@ -11,6 +12,8 @@ from monitor.config.fields import Address
 from monitor.config.settings import Settings
 from monitor.config.targets import secret
 from monitor.core.clock import DAY
+from monitor.store import sessions
+from monitor.store.database import Store, StoreError
 
 COOKIE = "evalmon_session"
 SESSION_S = 7 * DAY
@@ -48,17 +51,30 @@ def check_scraper(request: Request, settings: Settings) -> None:
         )
 
 
-def is_admitted(request: Request, settings: Settings, now: float) -> bool:
-    if not (token := secret(settings.token_env)):
+async def is_admitted(request: Request, settings: Settings, store: Store, now: float) -> bool:
+    if not secret(settings.token_env):
         return True
     scheme, _, given = request.headers.get("authorization", "").partition(" ")
     # A header's bytes arrive as Latin-1, whatever they were.
     if scheme.lower() == "bearer" and is_token(given.encode("latin-1"), settings):
         return True
+    if not (own := session_of(request, settings, now)):
+        return False
+    try:
+        return not await store.read(sessions.has_ended, own)
+    except StoreError:
+        # The runbooks say how to mend the store, and hold nothing from it while it is away.
+        if request.scope["path"].startswith("/runbooks"):
+            return True
+        raise
+
+
+def session_of(request: Request, settings: Settings, now: float) -> str:
+    """The cookie without its signature; empty unless it is genuine and has not expired."""
     cookie = request.cookies.get(COOKIE, "")
-    expiry = cookie.partition(".")[0]
-    is_genuine = hmac.compare_digest(cookie.encode(), _signed(token, expiry).encode())
-    return is_genuine and now < int(expiry)
+    own, token = cookie.rpartition(".")[0], secret(settings.token_env)
+    is_genuine = token and hmac.compare_digest(cookie.encode(), _signed(token, own).encode())
+    return own if is_genuine and now < int(own.partition(".")[0]) else ""
 
 
 def is_token(given: bytes, settings: Settings) -> bool:
@@ -67,11 +83,11 @@ def is_token(given: bytes, settings: Settings) -> bool:
 
 def session(settings: Settings, now: float) -> str:
     """Every replica accepts it, and a new token ends it."""
-    return _signed(secret(settings.token_env), str(int(now + SESSION_S)))
+    return _signed(secret(settings.token_env), f"{int(now + SESSION_S)}.{token_hex(8)}")
 
 
-def _signed(token: str, expiry: str) -> str:
-    return f"{expiry}.{hmac.new(token.encode(), expiry.encode(), 'sha256').hexdigest()}"
+def _signed(token: str, text: str) -> str:
+    return f"{text}.{hmac.new(token.encode(), text.encode(), 'sha256').hexdigest()}"
 
 
 def _is_our_name(host: str, settings: Settings) -> bool:

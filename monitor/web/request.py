@@ -130,7 +130,7 @@ def download(content: str, name: str, media_type: str) -> Response:
 async def _answer(ctx: RequestContext, handler: Handler, needs_token: bool) -> Response:
     request, settings = ctx.request, ctx.config.settings
     auth.check_site(request, settings)
-    if needs_token and not auth.is_admitted(request, settings, ctx.now):
+    if needs_token and not await auth.is_admitted(request, settings, ctx.store, ctx.now):
         # The form is shown in place, so an alert's link survives signing in.
         asked = f"{request.scope['path'][1:]}?{request.scope['query_string'].decode('latin-1')}"
         problem = Miss("Send the token as `Authorization: Bearer TOKEN`.")

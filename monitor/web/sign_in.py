@@ -4,8 +4,14 @@ from urllib.parse import urlsplit
 
 from starlette.responses import RedirectResponse, Response
 
+from monitor.store import sessions
 from monitor.web import auth
 from monitor.web.request import RequestContext, prefix_of, route
+
+
+async def signed_in(ctx: RequestContext) -> Response:
+    """Whoever is not has been shown the form instead, as on any page."""
+    return RedirectResponse(ctx.url(""), 303)
 
 
 async def sign_in(ctx: RequestContext) -> Response:
@@ -28,12 +34,15 @@ async def sign_in(ctx: RequestContext) -> Response:
 
 
 async def sign_out(ctx: RequestContext) -> Response:
+    if own := auth.session_of(ctx.request, ctx.config.settings, ctx.now):
+        await ctx.store.write(sessions.end, own, ctx.now + auth.SESSION_S, ctx.now)
     response = RedirectResponse(ctx.url(""), 303)
     response.delete_cookie(auth.COOKIE, prefix_of(ctx.config.settings) or "/")
     return response
 
 
 ROUTES = [
+    route("/sign-in", signed_in),
     route("/sign-in", sign_in, "POST", needs_token=False),
     route("/sign-out", sign_out, "POST"),
 ]

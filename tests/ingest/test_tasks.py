@@ -10,9 +10,11 @@ from monitor.core.rollup import Rollup
 from monitor.core.sketch import quantile
 from monitor.ingest.cardinality import MAX_NAMES
 from monitor.ingest.counting import MAX_FAILED_OUTLINES
-from monitor.reports.calls import call_report, failed_tasks, list_calls
+from monitor.reports.call_list import list_calls
+from monitor.reports.calls import call_report
+from monitor.reports.tasks import TaskFilter, list_tasks
 from monitor.store import retention, rollups
-from monitor.store.browsing import Filter
+from monitor.store.call_search import Filter
 from tests.ingest.pipeline import OFFICIAL, Pipeline, chat, event, span, text
 
 FAILED = chat(None, None) | {"error.type": "overloaded_error"}
@@ -201,7 +203,7 @@ def test_only_some_failed_tasks_keep_an_outline():
             root = span("app", {}, 0, 9, trace=n, error="Boom" if n % 2 else None)
             pipeline.send(root, span(OFFICIAL, tool(), 1, 2, parent=root, trace=n, error="Boom"))
         pipeline.wait()
-        kept = pipeline.store.read_now(failed_tasks, "support-bot").tasks
+        kept = pipeline.store.read_now(list_tasks, TaskFilter("support-bot")).tasks
         assert outcomes(pipeline) == {"ok": 20, "error": 20}
     assert [(task.ending, task.steps[0].name) for task in kept] == [
         ("step", "lookup")

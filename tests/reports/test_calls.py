@@ -1,17 +1,25 @@
 """On both databases, since each filter is a piece of SQL."""
 
+import asyncio
+import csv
+import io
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from monitor.core.call import Content
-from monitor.core.clock import DAY
-from monitor.core.rollup import SeriesKey
+from monitor.core.call import Content, ErrorClass, Failure, ToolCall
+from monitor.core.clock import DAY, HOUR
+from monitor.core.rollup import Rollup, SeriesKey
 from monitor.explain.explain import explain
-from monitor.reports.calls import list_calls, marked
+from monitor.reports.call_list import choices, list_calls, more_calls
+from monitor.reports.calls import marked
+from monitor.reports.calls_csv import csv_of
 from monitor.reports.reviews import queue
-from monitor.store import browsing, calls
-from monitor.store.browsing import Filter
+from monitor.reports.tasks import TaskFilter, list_tasks
+from monitor.store import call_search, calls, outlines, reviews, rollups
+from monitor.store.call_search import Filter
+from monitor.store.outlines import Outline
 from tests.store.conftest import store, store_url  # noqa: F401
 from tests.store.records import call
 from tests.support.simulated import config_in
@@ -35,17 +43,21 @@ def stored(store):  # noqa: F811
     return store
 
 
-def pages_of(stored, config, wanted, limit=50):
+def pages_of(stored, config, wanted, limit=50, direction="older"):
     while wanted:
         page = stored.read_now(list_calls, config, wanted, limit)
-        yield [found.id for found in page.calls]
-        wanted = page.older
+        yield page
+        wanted = getattr(page, direction)
+
+
+def ids_of(pages):
+    return [found.id for page in pages for found in page.calls]
 
 
 def test_each_filter_finds_the_one_call(stored, config, monkeypatch):
-    monkeypatch.setattr(browsing, "_SCANNED_FOR_TEXT", 4)
+    monkeypatch.setattr(call_search, "_MAX_CALLS", 4)
     (one,) = stored.read_now(list_calls, config, Filter(source="shop")).calls
-    texts = ("RETURNS", 'café "100', "100%", "req_1", one.id, one.trace_id)
+    texts = ("RETURNS", 'café "100', "100%", one.request_id, one.id, one.trace_id)
     for wanted in (
         *(Filter(q=text) for text in texts),
         Filter(model=one.model),
@@ -53,15 +65,114 @@ def test_each_filter_finds_the_one_call(stored, config, monkeypatch):
         Filter(verdict="fail", kind="grounding"),
         Filter(since=one.at),
     ):
-        assert [i for page in pages_of(stored, config, wanted) for i in page] == [one.id], wanted
+        assert ids_of(pages_of(stored, config, wanted)) == [one.id], wanted
+    for wanted in (
+        Filter(label="index_version=V2"),
+        Filter(before=one.at, source="shop"),
+        Filter(q=one.id, source="desk"),
+        Filter(suite="none"),
+    ):
+        assert ids_of(pages_of(stored, config, wanted)) == [], wanted
 
 
-@pytest.mark.parametrize("scanned", [2, 7, 1000])
-def test_paging_gives_every_call_once_though_times_are_equal(stored, config, monkeypatch, scanned):
-    (everything,) = pages_of(stored, config, Filter())
-    monkeypatch.setattr(browsing, "_SCANNED", scanned)
-    assert len(everything) == 21
-    assert [i for page in pages_of(stored, config, Filter(), 4) for i in page] == everything
+def test_a_search_ignores_order_case_and_typography(store, config):  # noqa: F811
+    contents = [
+        Content("Is there a WARRANTY?", "On each sofa."),
+        Content("I can\u2019t pay", "Per Überweisung, Hauptstraße 1\u20132"),
+        Content("Ο ΔΡΟΜΟΣ", "返品は30日以内", ("A sofa\nwarranty",)),  # noqa: RUF001
+        Content("Find it", tool_calls=(ToolCall("1", "track", '{"city": "M\\u00fcnchen"}'),)),
+        None,
+    ]
+    made = [call(n, at=NOW + n, content=content) for n, content in enumerate(contents)]
+    made.append(call(5, at=NOW + 5, error=Failure(ErrorClass.RATE_LIMIT, "Quota exceeded", 429)))
+    where = SeriesKey("shop", "m")
+    store.write_now(calls.add_samples, [calls.Sample(one, where, 1) for one in made])
+    expected = {
+        "sofa warranty": [2, 0],
+        "warranty, SOFA?": [2, 0],
+        "\u201csofa warranty\u201d": [2],
+        "sofa pay": [],
+        **{typed: [1] for typed in ("can't", "CAN\u00b4T", "überweisung", "u\u0308berweisung")},
+        **{typed: [1] for typed in ("uberweisung", "HAUPTSTRASSE 1-2")},
+        **{typed: [2] for typed in ("δρόμος", "\uff13\uff10日")},
+        "münchen": [3],
+        "429 quota": [5],
+        **{typed: [] for typed in ("question", "%", "s_fa", "\u200b")},
+    }
+    for typed, numbers in expected.items():
+        found = ids_of(pages_of(store, config, Filter(q=typed)))
+        assert found == [made[n].id for n in numbers], typed
+    assert store.read_now(list_calls, config, Filter(q="sofa")).matched_elsewhere == [made[2].id]
+    assert ids_of(pages_of(store, config, Filter(q="sofa", within="turn"))) == [made[0].id]
+
+
+@pytest.mark.parametrize(
+    ("limit", "most"),
+    [("_MAX_CALLS", 2), ("_MAX_CALLS", 1000), ("_MAX_MATCHES", 5), ("_MAX_TEXT_BYTES", 100)],
+)
+def test_paging_counting_and_csv_give_every_call_once_though_times_are_equal(
+    stored, config, monkeypatch, limit, most
+):
+    wanted = Filter(q="times 100", source="desk")
+    everything = ids_of(pages_of(stored, config, wanted))
+    assert len(everything) == 20
+    monkeypatch.setattr(call_search, limit, most)
+    first, *_, last = pages = list(pages_of(stored, config, wanted, 4))
+    assert ids_of(pages) == everything
+    assert {(page.matches, page.uncounted) for page in pages} == {(first.matches, first.uncounted)}
+
+    upwards = list(pages_of(stored, config, last.newer, 4, "newer"))
+    assert list(dict.fromkeys(ids_of([*upwards[::-1], last]))) == everything
+
+    count, rest = first.matches, first.uncounted
+    while rest:
+        more = stored.read_now(more_calls, config, rest)
+        count, rest = count + more.matches, more.uncounted
+    assert count == 20
+
+    async def sheet():
+        return "".join([part async for part in csv_of(stored, config, last.filter)])
+
+    rows = list(csv.DictReader(io.StringIO(asyncio.run(sheet())[1:])))
+    assert [row["id"] for row in rows] == everything
+    assert {row["label.index_version"] for row in rows} == {"v20"}
+
+
+def test_the_lists_have_what_is_stored(stored, config):
+    retired = SeriesKey("desk", "retired", (("environment", "staging"),))
+    stored.write_now(rollups.add, {(int(NOW // HOUR) - 900, retired): Rollup(counts={"calls": 1})})
+    found = stored.read_now(choices, config, Filter(), NOW)
+    assert (found.services, found.environments) == (["desk", "shop"], ["staging"])
+    assert found.models == ["claude-sonnet-4-6", "m", "retired"]
+    own = stored.read_now(choices, config, Filter("shop"), NOW)
+    assert [value for value, _ in own.labels["index_version"]] == [
+        f"index_version=v{n}" for n in "12"
+    ]
+
+
+def test_only_whoever_answered_a_review_can_undo_it(stored):
+    item = stored.read_now(reviews.waiting)[0][:2]
+    assert stored.write_now(reviews.answer, *item, True, NOW, "one")
+    assert not stored.write_now(reviews.undo, *item, "other")
+    assert stored.write_now(reviews.undo, *item, "one")
+    assert stored.read_now(reviews.of_judge, "grounding", "j").count == 0
+    assert stored.write_now(reviews.answer, *item, False, NOW, "other")
+
+
+def test_tasks_are_paged_though_times_are_equal(store):  # noqa: F811
+    def task(n):
+        labels = {"environment": "staging"} if n % 3 == 0 else {}
+        return Outline(f"{n:032x}", "shop", labels, NOW + n // 4, "step" * (n % 2), 1.0, 2, [])
+
+    def numbers(wanted):
+        while wanted:
+            page = store.read_now(list_tasks, wanted, 3)
+            yield from (int(found.trace_id, 16) for found in page.tasks)
+            wanted = page.older
+
+    store.write_now(outlines.add, list(map(task, range(12))))
+    assert sorted(numbers(TaskFilter())) == list(range(12))
+    assert list(numbers(TaskFilter("shop", "staging", "error"))) == [9, 3]
 
 
 def test_an_explanation_and_a_review_lead_to_the_failing_call(stored, config):

@@ -1,8 +1,13 @@
 import re
+from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
+from starlette.testclient import TestClient
 
+from monitor.store.database import Store, StoreError
 from monitor.web import auth, health
+from monitor.web.app import create_web_app
 from tests.support.daemon import EVALMON
 from tests.support.programs import run
 from tests.support.simulated import config_in
@@ -84,6 +89,31 @@ def test_a_session_ends_with_time_or_a_new_token_and_cannot_be_extended(site, to
     assert status(cookie) == {401}
 
 
+def test_signing_out_ends_that_session_alone_on_every_replica(site, token):
+    first, second = (auth.session(site.config.settings, site.now) for _ in range(2))
+
+    def status(site, cookie, route=("GET", "/calls")):
+        return statuses(site, [route], cookie=f"{auth.COOKIE}={cookie}")
+
+    with Store.open(site.config.settings.store_url) as store:
+        app = create_web_app(replace(site.app.state.evalmon, store=store))
+        replica = SimpleNamespace(client=TestClient(app, "http://127.0.0.1"))
+        assert status(replica, first) == {200}
+        assert status(site, first, ("POST", "/sign-out")) == {303}
+        assert status(site, first) == status(replica, first) == {401}
+        assert status(site, second) == status(replica, second) == {200}
+
+
+def test_only_the_runbooks_open_to_a_session_that_cannot_be_checked(site, token, monkeypatch):
+    def away(*_):
+        raise StoreError("away")
+
+    cookie = f"{auth.COOKIE}={auth.session(site.config.settings, site.now)}"
+    monkeypatch.setattr(site.store, "read_now", away)
+    assert statuses(site, [("GET", "/runbooks")], cookie=cookie) == {200}
+    assert statuses(site, [("GET", "/sign-in"), ("GET", "/calls")], cookie=cookie) == {503}
+
+
 @pytest.mark.parametrize("host", ["elsewhere.test:9464", "127.0.0.1.elsewhere.test", "a.test."])
 def test_a_name_that_a_website_points_at_loopback_gets_nothing(site, host):
     assert statuses(site, [*routes_of(site), ("GET", "/metrics")], host=host) == {421}
@@ -113,7 +143,8 @@ def test_another_website_may_link_to_a_page_but_not_submit_a_form(site):
     actions = [route for route in routes_of(site) if route[0] == "POST"]
     assert statuses(site, [("GET", "/signal")], **navigation) == {200}
     assert statuses(site, actions, **navigation) == {403}
-    assert statuses(site, [("GET", path) for _, path in actions], **navigation) == {404}
+    links = [("GET", path) for _, path in actions if path != "/sign-in"]
+    assert statuses(site, links, **navigation) == {404}
 
 
 def test_every_reply_has_a_strict_policy(site):
@@ -135,6 +166,9 @@ def test_every_link_works_under_a_prefix_that_an_ingress_strips_or_keeps(tmp_pat
             assert link.startswith("/tools/evalmon/")
             address = as_forwarded + link.removeprefix("/tools/evalmon").replace("&amp;", "&")
             reply = site.client.get(address, headers={"host": "ops.test"})
+            if reply.is_redirect:
+                waiting.add(reply.headers["location"])
+                continue
             assert reply.status_code == 200, link
             if "html" in reply.headers["content-type"]:
                 waiting |= set(re.findall('(?:href|src)="(/[^"]*)"', reply.text)) - seen

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from monitor.core.clock import HOUR
 from monitor.core.signal import Signal, State, Subject
 from monitor.prober.record import record
-from monitor.store import adhoc_runs, signals
+from monitor.store import manual_runs, signals
 from monitor.store.database import StoreError
 from tests.support.site import GROUNDING, MARKUP, NOW, add_incident, site_in
 from tests.support.suites import result_of
@@ -72,7 +72,7 @@ def test_text_stays_text_on_every_page(tmp_path):
             *(f"/calls?{name}={typed}" for name in ("q", "source", "label")),
             *(f"/signal?signal={typed}", f"/signals?q={typed}&service={typed}"),
         ):
-            html = site.client.get(address).text
+            html = site.client.get(address, follow_redirects=True).text
             assert "&lt;img src=x id=planted&gt;" in html, address
             for tag, attributes in elements_of(html):
                 assert attributes.get("id") != "planted"
@@ -103,9 +103,10 @@ def test_a_call_downloads_as_a_case(site):
 
 def test_probe_now_asks_for_the_suite_that_measures_it(site):
     assert site.client.post(f"/api/signal/probe?{GROUNDING}").json() == {
-        "asked": [["facts", "prod"]]
+        "asked": [["facts", "prod"]],
+        "runs": [1],
     }
-    assert site.store.write_now(adhoc_runs.take) == [adhoc_runs.AdHocRun("facts", "prod", "asked")]
+    assert site.store.read_now(manual_runs.under_way, "facts", "prod") == 1
 
 
 def test_a_baseline_is_accepted_only_for_a_signal_named_in_full(site):
@@ -117,14 +118,14 @@ def test_a_baseline_is_accepted_only_for_a_signal_named_in_full(site):
 def test_the_judges_verdict_is_hidden_until_the_reviewer_has_answered(site):
     which = "seq=1&kind=grounding"
     for address in ("/review", "/api/review", f"/review?{which}", f"/api/review?{which}"):
-        shown = site.client.get(address).text
+        shown = site.client.get(address, follow_redirects=True).text
         assert "Returns take 90 days" in shown
         assert not re.search('It invents|<mark|"mark"|judge_fails|The judge said', shown)
     answered = site.client.post(f"/review/answer?{which}&answer=pass")
     revealed = site.client.get(answered.headers["location"]).text
     assert "You and the judge disagree" in revealed
     assert "It invents a term" in revealed
-    assert site.client.post(f"/review/answer?{which}&answer=fail").status_code == 409
+    assert site.client.post(f"/api/review/answer?{which}&answer=fail").status_code == 409
     assert "Nothing is waiting" in site.client.get("/review").text
 
 
