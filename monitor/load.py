@@ -1,24 +1,28 @@
 """The config file and its suites, loaded together. `check`, `run` and a reload all come here."""
 
-from contextlib import suppress
-from dataclasses import dataclass
+from collections import UserDict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from monitor.config.errors import ConfigError, ConfigIssue, validate
 from monitor.config.settings import Settings
 from monitor.config.yaml_file import YamlFile
 from monitor.core.pricing import Pricer
 from monitor.core.redaction import Redactor
-from monitor.evals.base import Suite
-from monitor.evals.suite_file import read_suite
+
+if TYPE_CHECKING:
+    from monitor.evals.base import Suite
 
 
 @dataclass(frozen=True, eq=False)
 class Config:
     document: YamlFile
     settings: Settings
-    suites: dict[str, Suite]
+    suites: Mapping[str, "Suite"]
 
     @property
     def file(self) -> Path:
@@ -49,21 +53,39 @@ class Config:
         return found
 
 
+class _SuitesOnDemand(UserDict[str, "Suite"]):
+    def __init__(self, document: YamlFile, settings: Settings) -> None:
+        self._document, self._settings = document, settings
+
+    @cached_property
+    def data(self) -> "dict[str, Suite]":  # type: ignore[override]
+        with _explained(self._document.file):
+            return _load_suites(self._document, self._settings)
+
+
 def load(file: Path) -> Config:
+    config = load_lazily(file)
+    return replace(config, suites=dict(config.suites))
+
+
+def load_lazily(file: Path) -> Config:
+    """The suites, which take most of the time, are read and checked only if they are used."""
+    with _explained(file):
+        if not file.exists():
+            raise ConfigError(ConfigIssue(file, 0, (), "no such file; `evalmon init` writes one"))
+        document = YamlFile(file)
+        data = {} if document.data is None else document.data
+        settings = validate(Settings, data, file, document.line_of)
+    return Config(document, settings, _SuitesOnDemand(document, settings))
+
+
+@contextmanager
+def _explained(file: Path) -> Iterator[None]:
     try:
-        return _load(file)
+        yield
     except OSError as error:  # even asking whether a path exists can fail
         message = f"cannot look for {str(error.filename)[:200]}: {error.strerror}"
         raise ConfigError(ConfigIssue(file, 0, (), message)) from None
-
-
-def _load(file: Path) -> Config:
-    if not file.exists():
-        raise ConfigError(ConfigIssue(file, 0, (), "no such file; `evalmon init` writes one"))
-    document = YamlFile(file)
-    data = {} if document.data is None else document.data
-    settings = validate(Settings, data, file, document.line_of)
-    return Config(document, settings, _load_suites(document, settings))
 
 
 def _yaml_files(path: Path) -> list[Path]:
@@ -78,7 +100,9 @@ def _yaml_files(path: Path) -> list[Path]:
     ]
 
 
-def _load_suites(config: YamlFile, settings: Settings) -> dict[str, Suite]:
+def _load_suites(config: YamlFile, settings: Settings) -> "dict[str, Suite]":
+    from monitor.evals.suite_file import read_suite
+
     problems: list[ConfigIssue] = []
     files: dict[Path, Path] = {}
     for index, path in enumerate(settings.suites):

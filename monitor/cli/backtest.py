@@ -35,7 +35,7 @@ def backtest(
     from monitor.backtest.run import of_files
     from monitor.config.settings import Settings
 
-    settings = output.load_config(config_file).settings if config_file else Settings()
+    settings = output.load_config(config_file, lazily=True).settings if config_file else Settings()
     try:
         with _progress() as progress:
             found = of_files(list(dict.fromkeys(files)), settings, progress)

@@ -76,7 +76,7 @@ def restore(
 
 
 def _store_file(config_file: Path) -> Path:
-    url = output.load_config(config_file).settings.store_url
+    url = output.load_config(config_file, lazily=True).settings.store_url
     if not url.startswith("sqlite:"):
         fail("The store is PostgreSQL: use pg_dump and pg_restore, as docs/backups.md shows.")
     from monitor.store.engines import sqlite_path

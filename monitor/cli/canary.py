@@ -67,7 +67,7 @@ def canary(
 def _of_store(config_file: Path, asked: "Question") -> Iterator[_Ask]:
     from monitor.canary.comparison import BadQuestion, answer
 
-    config = output.load_config(config_file)
+    config = output.load_config(config_file, lazily=True)
     with output.opened_store(config) as store:
         try:
             yield lambda: store.read_now(answer, config.settings, asked, time.time())

@@ -57,12 +57,12 @@ def check(config_file: ConfigOption = DEFAULT_CONFIG, as_json: JsonOption = Fals
 def _advice(config: "Config", now: float) -> list[str]:
     """A store file beside us adds what the daemon has seen. A database is not offline."""
     if has_store_file(config):
-        from monitor.reports.suite_lint import advice
+        from monitor.reports.suite_lint import advice_on_files
         from monitor.store.database import Store, StoreError
 
         try:
             with Store.open(config.settings.store_url) as store:
-                return store.read_now(advice, config, now)
+                return store.read_now(advice_on_files, config, now)
         except StoreError as error:
             say(f"Warning: {error}", "yellow", stderr=True)
     return [line for suite in config.suites.values() for line in suite.advice(now)]

@@ -51,7 +51,7 @@ def _from_store(config_file: Path, signal: str) -> "Explanation":
     from monitor.explain.explain import explain
     from monitor.reports.overview import NoSuchSignal
 
-    config = output.load_config(config_file)
+    config = output.load_config(config_file, lazily=True)
     with output.opened_store(config) as store:
         try:
             return store.read_now(explain, config, {"signal": signal}, time.time())

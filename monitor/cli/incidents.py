@@ -36,7 +36,7 @@ def incidents(
 
     if accept + undo > (number is not None):
         fail("give an incident's ID, as `evalmon incidents` lists it, and --accept or --undo")
-    config, now = output.load_config(config_file), time.time()
+    config, now = output.load_config(config_file, lazily=True), time.time()
     outcome: object = None
     with output.opened_store(config) as store:
         if number is None:

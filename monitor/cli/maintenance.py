@@ -30,7 +30,7 @@ def maintenance(
         fail("give a target, and either --for with any --reason, or --end")
     if len(reason) > _MAX_REASON:
         fail(f"--reason may have at most {_MAX_REASON} characters")
-    config, now = output.load_config(config_file), time.time()
+    config, now = output.load_config(config_file, lazily=True), time.time()
     settings = config.settings
     if target and target not in settings.targets:
         fail(f"no target has this name; {suggestion(target, settings.targets)}")

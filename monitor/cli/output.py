@@ -88,22 +88,24 @@ def fail(problem: object) -> NoReturn:
     raise typer.Exit(COULD_NOT_MEASURE)
 
 
-def load_config(file: Path) -> "Config":
+def load_config(file: Path, lazily: bool = False) -> "Config":
+    """If `lazily`, use its suites only inside `opened_store`, which reports their faults."""
     from monitor.config.errors import ConfigError
-    from monitor.load import load
+    from monitor.load import load, load_lazily
 
     try:
-        return load(file)
+        return load_lazily(file) if lazily else load(file)
     except ConfigError as error:
         fail(error)
 
 
 @contextmanager
 def opened_store(config: "Config") -> Iterator["Store"]:
+    from monitor.config.errors import ConfigError
     from monitor.store.database import Store, StoreError
 
     try:
         with Store.open(config.settings.store_url) as store:
             yield store
-    except StoreError as error:
+    except (ConfigError, StoreError) as error:
         fail(error)

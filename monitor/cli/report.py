@@ -59,7 +59,7 @@ def _from_store(config_file: Path, asked: "Request") -> "Report":
     from monitor.reports.period import BadRequest
     from monitor.reports.report import report
 
-    config = output.load_config(config_file)
+    config = output.load_config(config_file, lazily=True)
     with output.opened_store(config) as store:
         try:
             return store.read_now(report, config.settings, asked, time.time())

@@ -50,7 +50,7 @@ def rules(
     from monitor.config.settings import Settings
 
     has_config = config != DEFAULT_CONFIG or config.exists()
-    settings = output.load_config(config).settings if has_config else Settings()
+    settings = output.load_config(config, lazily=True).settings if has_config else Settings()
     try:
         outcomes = _write(folder, _files(settings), force)
     except OSError as error:

@@ -26,7 +26,7 @@ def status(
     """Show open incidents, what is breached, what is unmeasured, and today's spend."""
     from monitor.reports.status import status_of
 
-    config = output.load_config(config_file)
+    config = output.load_config(config_file, lazily=True)
     with output.opened_store(config) as store:
         found = store.read_now(status_of, config, time.time())
     if as_json:

@@ -1,6 +1,7 @@
 """Starts every part of the daemon, and stops them in the order that loses nothing."""
 
 import asyncio
+import ctypes
 import gc
 import os
 import socket
@@ -33,6 +34,8 @@ from monitor.web.app import create_web_app
 from monitor.web.request import AppState
 
 log = structlog.get_logger()
+
+_TRIM_EVERY_S = 10.0
 
 
 class Daemon(NamedTuple):
@@ -70,12 +73,13 @@ async def running(config: Config, clock: Clock = time.time) -> AsyncIterator[Dae
             store, replica, lambda led: Leader(reloader, led, client, export, local, clock)
         )
         worker = Worker(lambda: Judge(reloader.config, client, store, clock), export.add_verdict)
-        reloading, judging, electing = (
+        reloading, judging, electing, trimming = (
             asyncio.create_task(repeat(name, every_s, step, local))
             for name, every_s, step in (
                 ("reload", 1, reloader.poll),
                 ("judge", 0.25, worker.step),
                 ("lease", BEAT_EVERY_S, election.step),
+                ("memory", _TRIM_EVERY_S, _return_free_memory),
             )
         )
         try:
@@ -89,9 +93,10 @@ async def running(config: Config, clock: Clock = time.time) -> AsyncIterator[Dae
             store.draining.set()
             reloading.cancel()
             judging.cancel()
+            trimming.cancel()
             await asyncio.gather(receivers.aclose(), election.drain(), worker.stop(DRAIN_S))
             electing.cancel()
-            await asyncio.gather(reloading, judging, electing, return_exceptions=True)
+            await asyncio.gather(reloading, judging, electing, trimming, return_exceptions=True)
             if store.is_shared:
                 await election.release()
 
@@ -103,6 +108,12 @@ async def _receive(stack: AsyncExitStack, config: Config, receiver: Receiver) ->
         await stack.enter_async_context(serving_http("otlp.http", app, otlp.http, otlp.tls))
     if otlp.grpc:
         await stack.enter_async_context(serving_grpc(receiver, otlp.grpc, otlp.tls))
+
+
+async def _return_free_memory() -> None:
+    """glibc keeps what each thread has freed, so a burst's memory would be held for good."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        await asyncio.to_thread(trim, 0)
 
 
 def tune_interpreter() -> None:

@@ -11,9 +11,12 @@ import sys
 from collections.abc import Awaitable
 from contextlib import suppress
 
-from monitor.config.targets import Target
-from monitor.endpoints.frames import frame, read_frame
-from monitor.endpoints.sender import Sender
+# httpx would load its own command line, and with it 5 MiB of Click, Rich and Pygments.
+sys.modules["httpx._main"] = None  # type: ignore[assignment]
+
+from monitor.config.targets import Target  # noqa: E402
+from monitor.endpoints.frames import frame, read_frame  # noqa: E402
+from monitor.endpoints.sender import Sender  # noqa: E402
 
 # Building clients stops everything for up to a second, which a call in flight would report as
 # latency. But new calls wait meanwhile, so one that hangs is not waited for to its end.

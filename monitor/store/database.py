@@ -310,11 +310,21 @@ def _create(file: Path) -> None:
     draft.unlink(missing_ok=True)
     draft.touch(0o600)  # it will hold customers' text
     with Store(engines.sqlite(f"sqlite:///{draft}")) as store:
-        store._migrate()
+        store.write_now(_create_tables)
         store.write_now(lambda connection: damage.start_numbering(_driver(connection)))
         with store._outside_a_transaction() as connection:
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # closing would hide a failure
     store_file.put_in_place(draft, file)
+
+
+def _create_tables(connection: Connection) -> None:
+    """As the migrations would leave them, without the time and memory that Alembic takes."""
+    metadata.create_all(connection)
+    connection.exec_driver_sql(
+        "CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL,"
+        " CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num))"
+    )
+    connection.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (SCHEMA_REVISION,))
 
 
 def _driver(connection: Connection) -> sqlite3.Connection:

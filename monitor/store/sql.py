@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, reduce
+from importlib import import_module
 from sys import intern
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 from sqlalchemy import (
@@ -19,9 +20,11 @@ from sqlalchemy import (
     true,
     tuple_,
 )
-from sqlalchemy.dialects import postgresql, sqlite
 
 from monitor.core.rollup import SeriesKey
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql, sqlite
 
 T = TypeVar("T")
 
@@ -31,7 +34,7 @@ _MAX_IN_A_LIST = 5000
 _BETWEEN_COLUMNS, _BETWEEN_ROWS = "\x1f", "\x1e"
 
 
-def insert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+def insert(connection: Connection, table: Table) -> "sqlite.Insert | postgresql.Insert":
     return _insert(connection.dialect.name, table)
 
 
@@ -43,8 +46,9 @@ def upsert(
         connection.execute(_upsert(connection.dialect.name, table, tuple(rows[0]), add), rows)
 
 
-def _insert(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert:
-    return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+def _insert(dialect: str, table: Table) -> "sqlite.Insert | postgresql.Insert":
+    # Each dialect is slow to import, and a process uses one.
+    return import_module(f"sqlalchemy.dialects.{dialect}").insert(table)  # type: ignore[no-any-return]
 
 
 @lru_cache(maxsize=64)

@@ -1,11 +1,12 @@
 import pytest
 
+from monitor.config.errors import ConfigError
 from monitor.core.clock import DAY, HOUR
 from monitor.core.signal import Signal, State, Subject
-from monitor.load import load
+from monitor.load import load, load_lazily
 from monitor.prober.record import record
 from monitor.reports.status import status_of
-from monitor.reports.suite_lint import advice, from_history, keep
+from monitor.reports.suite_lint import advice, advice_on_files, from_history, keep
 from monitor.store import signals
 from monitor.store.database import Store
 from tests.support.suites import cases_of, result_of, suite_in
@@ -99,3 +100,17 @@ def test_the_daemons_reading_of_history_serves_only_while_it_is_fresh(store, tmp
     failed = [result_of(suite, case, "fail", at=NOW) for case in suite.cases]
     assert "90 days" in advised(store, tmp_path, failed)
     assert "90 days" not in "".join(store.read_now(advice, config, NOW + 3 * HOUR))
+
+
+def test_status_reads_no_suite_while_the_daemons_advice_is_fresh(store, tmp_path):
+    suite = suite_in(tmp_path, "regression", cases_of("regression", 3))
+    store.write_now(keep, store.read_now(from_history, load(tmp_path / "evalmon.yaml"), NOW), NOW)
+    suite_in(tmp_path, "regression", cases_of("regression", 2))
+    edited = load(tmp_path / "evalmon.yaml")
+    assert "too few cases (2)" in "".join(store.read_now(advice_on_files, edited, NOW))
+
+    suite.file.write_text("cases: [")
+    broken = load_lazily(tmp_path / "evalmon.yaml")
+    assert "too few cases (3)" in "".join(store.read_now(status_of, broken, NOW).advice)
+    with pytest.raises(ConfigError, match=suite.file.name):
+        store.read_now(status_of, broken, NOW + 3 * HOUR)

@@ -1,3 +1,4 @@
+import re
 import sqlite3
 import stat
 import sys
@@ -11,7 +12,7 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import inspect
 
-from monitor.store import kv
+from monitor.store import engines, kv
 from monitor.store.database import SCHEMA_REVISION, Store, StoreError
 from monitor.store.schema import metadata
 from tests.support.programs import run
@@ -30,6 +31,25 @@ def test_the_migrations_make_the_schema(store):
     assert store.read_now(keys) == {
         name: table.primary_key.columns.keys() for name, table in metadata.tables.items()
     }
+
+
+def test_a_new_file_has_the_tables_that_the_migrations_make(tmp_path):
+    def described(connection):
+        run_sql, found = connection.exec_driver_sql, {}
+        for name, sql in run_sql("SELECT name, sql FROM sqlite_master").all():
+            columns = {row[1:] for row in run_sql(f"PRAGMA table_info('{name}')")}
+            indexed = [row.name for row in run_sql(f"PRAGMA index_info('{name}')")]
+            words = re.findall(r"AUTOINCREMENT|WITHOUT ROWID|UNIQUE|CHECK|WHERE.*", sql or "")
+            found[name] = columns, indexed, sorted(words)
+        rows = {name: run_sql(f"SELECT * FROM {name}").all() for name in metadata.tables}
+        return found, rows, run_sql("SELECT * FROM alembic_version").all()
+
+    with (
+        Store.open(f"sqlite:///{tmp_path}/new.db", as_daemon=True) as new,
+        Store(engines.sqlite(f"sqlite:///{tmp_path}/migrated.db")) as migrated,
+    ):
+        migrated._migrate()
+        assert new.read_now(described) == migrated.read_now(described)
 
 
 def test_the_known_revision_is_the_last_migration():
