@@ -18,10 +18,14 @@ def quantity(value: float | None, unit: str) -> str:
             return f"{value:.2%}" if 0 < min(value, 1 - value) < 0.01 else f"{value:.1%}"
         case "seconds" if value >= 10 * MINUTE:
             return length_of_time(value)
+        case "seconds" if 0 < value < 0.01:
+            return f"{value * 1000:.1f} ms"
         case "seconds":
             return f"{value * 1000:.0f} ms" if value < 1 else f"{value:.2f} s"
         case "steps":
-            return f"{value:.1f}"
+            return f"{value:.1f} steps"
+        case "tokens":
+            return f"{value:,.0f} tokens"
         case "usd":
             return f"${value:,.2f}" if abs(value) >= 0.1 or not value else f"${value:.5f}"
     return f"{value:,.0f}"

@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from operator import add
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from monitor.core.call import Usage
 from monitor.core.metrics import Labels
@@ -17,6 +19,8 @@ ENVIRONMENT = "environment"
 OPERATION = "operation"  # of a call that is not a chat, such as "embeddings"
 AGENT = "agent"
 SERVICE_VERSION = "service_version"
+
+FIVE_MINUTES_S = 300
 
 _SNAPSHOT = re.compile(r"[-@](\d{8}|\d{4}-\d\d-\d\d|latest)$")
 
@@ -57,6 +61,19 @@ class Outcomes(Struct, frozen=True, array_like=True, gc=False):
         return Outcomes(self.count + other.count, self.bad + other.bad, self.total + other.total)
 
 
+class FiveMinutes(Struct, frozen=True, array_like=True, gc=False):
+    """What a chart of the past hour needs. Whole numbers add up the same in any order."""
+
+    calls: int = 0
+    errors: int = 0
+    timed: int = 0  # answered calls that have a duration
+    duration_ms: int = 0
+    cost_nano_usd: int = 0
+
+    def __add__(self, other: "FiveMinutes") -> "FiveMinutes":
+        return FiveMinutes(*map(add, astuple(self), astuple(other)))
+
+
 class Rollup(Struct, omit_defaults=True):
     """The names in `counts` and `sketches` are part of the stored format.
 
@@ -81,6 +98,7 @@ class Rollup(Struct, omit_defaults=True):
     tools: dict[str, Outcomes] = {}
     feedback: dict[str, Outcomes] = {}
     work: dict[str, TimesBySize] = {}  # by kind of time
+    five_minutes: dict[int, FiveMinutes] = {}  # numbered from 0 to 11
 
     @property
     def answered(self) -> int:
@@ -113,6 +131,9 @@ class Rollup(Struct, omit_defaults=True):
             merge_into(self.sketches.setdefault(name, {}), sketch)
         for name, times in other.work.items():
             merge_times(self.work.setdefault(name, {}), times)
+        for number, part in other.five_minutes.items():
+            known = self.five_minutes.get(number)
+            self.five_minutes[number] = known + part if known else part
         for own, more in ((self.tools, other.tools), (self.feedback, other.feedback)):
             for name, outcomes in more.items():
                 own[name] = own.get(name, Outcomes()) + outcomes

@@ -65,6 +65,7 @@ class Signal(Struct, frozen=True, kw_only=True, gc=False):
     threshold: float | None = None  # None if it is only tracked
     onset: float | None = None  # when its breach, or its blindness, began
     as_of: float | None = None  # the time of its latest data
+    measured_from: float | None = None  # and of the earliest that its value is of
     urgent: bool = False  # breached badly enough to page
     blind: bool = False  # it has no data, and should have
     corrected: bool | None = None  # for the judge's mistakes; None where there is no judge
@@ -77,6 +78,19 @@ class Signal(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def is_troubled(self) -> bool:
         return self.state == State.BREACHED or self.blind
+
+    @property
+    def is_past_threshold(self) -> bool:
+        """Whether or not its test has had the evidence to call that a breach."""
+        if self.value is None or self.threshold is None:
+            return False
+        return self.value > self.threshold if self.higher_is_worse else self.value < self.threshold
+
+    @property
+    def could_be_at_threshold(self) -> bool:
+        if self.lower is None or self.upper is None or self.threshold is None:
+            return False
+        return self.lower <= self.threshold <= self.upper
 
     @property
     def key(self) -> str:

@@ -10,7 +10,7 @@ from monitor.core.clock import DAY, HOUR, MINUTE, Clock
 from monitor.ingest.cardinality import CardinalityLimiter
 from monitor.judge import worker
 from monitor.load import Config
-from monitor.store import kv, retention, rollups, totals, traces
+from monitor.store import kv, retention, rollups, summaries, totals, traces
 from monitor.store.database import Store
 
 _IDLE_SERIES_KEPT_S = 7 * DAY
@@ -65,7 +65,11 @@ def prune(connection: Connection, config: Config, now: float) -> bool:
     worker.expire(connection, now)
     keep, expiry = config.settings.retention, time_for_expiry(connection, now)
     remember_s = config.settings.traffic.remember + config.settings.traffic.settle
-    return traces.forget(connection, remember_s) or retention.prune(connection, keep, expiry)
+    return (
+        traces.forget(connection, remember_s)
+        or retention.prune(connection, keep, expiry)
+        or summaries.advance(connection, expiry)
+    )
 
 
 async def shed_series(store: Store, config: Config, now: float) -> None:

@@ -4,8 +4,10 @@ from msgspec import Struct
 from sqlalchemy import Connection
 
 from monitor.core.clock import DAY
-from monitor.core.signal import State
+from monitor.core.signal import Signal, State
 from monitor.detection import incident_log, subjects
+from monitor.detection.specs import spec_of
+from monitor.evals.pass_rate import has_fixed_limit
 from monitor.load import Config
 from monitor.store import events, incidents, signals
 from monitor.store.incidents import UNDO_WITHIN_S, Incident
@@ -30,6 +32,14 @@ def find(connection: Connection, number: int, now: float) -> Incident:
     if incident is None or incident.start > now:
         raise NoSuchIncident(f"there is no incident {number}")
     return incident
+
+
+def can_accept(config: Config, signal: Signal) -> bool:
+    """No new baseline would end the breach of a limit that the config sets."""
+    suite = config.suites.get(signal.about.suite)
+    has_baseline = signal.baseline is not None or bool(spec_of(signal.name).part)
+    is_fixed = suite is not None and has_fixed_limit(suite, signal.name)
+    return signal.state == State.BREACHED and has_baseline and not is_fixed
 
 
 def accept(connection: Connection, config: Config, number: int, now: float) -> Accepted:

@@ -40,6 +40,7 @@ def limit_signal(
         threshold=objective,
         onset=limit.cusum.since if is_breached else None,
         as_of=limit.as_of,
+        measured_from=limit.measured_from,
         urgent=is_breached and spec.page_at == ALWAYS,
         note="" if rate else "nothing has been measured yet",
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from monitor.config.settings import Settings
-from monitor.core.clock import HOUR, MINUTE
+from monitor.core.clock import DAY, HOUR, MINUTE
 from monitor.core.format import quantity
 from monitor.core.signal import Signal, Subject
 from monitor.detection.specs import spec_of
@@ -18,7 +18,7 @@ BLIND_PENDING_S = 5 * MINUTE
 BURN_SUFFIXES = {"page": "_fast_burn", "ticket": "_slow_burn"}
 
 # A test against a baseline knows its onset only to the hour, and may be an hour out.
-_SAME_ONSET_S = 2 * HOUR
+SAME_ONSET_S = 2 * HOUR
 # A page that comes back later than this is news.
 _SAME_PAGE_S = 30 * MINUTE
 _BURN_LAGS_S = 6 * HOUR
@@ -26,6 +26,8 @@ _SPENT_BY = {AlertName.UNAVAILABLE: (AlertName.MODEL_FAILING, AlertName.TASKS_FA
 _SILENT_TOGETHER_S = 10 * MINUTE
 # How long before a signal's onset, and how long after, a change can be its cause.
 _CHANGE_BY_HOUR_S, _CHANGE_BY_CALL_S = (HOUR, 4 * HOUR), (10 * MINUTE, 2 * MINUTE)
+# Verdicts are few, so a run of bad luck can put an onset many hours before the real one.
+_CHANGE_BY_VERDICT_S = (HOUR, DAY)
 _NOT_CAUSES = ("baseline", "config", "judge")
 # These page whatever else has, and hold back no other page.
 _ALWAYS_NEWS = (AlertName.UNAVAILABLE, AlertName.SAFETY_BREACH)
@@ -122,11 +124,12 @@ class IncidentTracker:
                 return False
             if _is_burn(new) and _alert(old) in (_alert(new), *_SPENT_BY.get(_alert(new), ())):
                 # A burn comes after its cause. A page long after the last is still news.
-                is_news = signal.urgent and now - (incident.paged_at or now) > _SAME_ONSET_S
+                is_news = signal.urgent and now - (incident.paged_at or now) > SAME_ONSET_S
                 return not is_news and now - (old.end or now) <= _BURN_LAGS_S
             if change and incident.change:
-                return change == incident.change
-            is_close = abs(new.onset - old.onset) <= _SAME_ONSET_S
+                # A service and the probes through it each log the same release.
+                return (change.kind, change.after) == (incident.change.kind, incident.change.after)
+            is_close = abs(new.onset - old.onset) <= SAME_ONSET_S
             return is_close and now - (old.end or now) <= _SAME_PAGE_S
 
         found = (
@@ -189,6 +192,8 @@ def _note_page(incident: Incident, firing: Firing, signal: Signal, now: float) -
 def _cause(signal: Signal, changes: Sequence[Event], now: float) -> Event | None:
     onset = signal.onset or now
     before_s, after_s = _CHANGE_BY_CALL_S if signal.baseline is None else _CHANGE_BY_HOUR_S
+    if signal.about.service and signal.corrected is not None:
+        before_s, after_s = _CHANGE_BY_VERDICT_S
     near = [
         change
         for change in changes

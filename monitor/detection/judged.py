@@ -196,6 +196,7 @@ class JudgedMonitor(Struct, array_like=True):
                         about, owner, State.OK, as_of=tested.as_of
                     )
                     found.append(_reporting(tracked, by_answer, True))
+            found = [self._dated(signal, kind, tested) for signal in found]
             if settings.judge and tested.state == State.OK:
                 day, detector = self._since(kind, 0), detectors.by_key[spec.name]
                 found[0] = _with_sensitivity(found[0], day, detector, settings)
@@ -215,12 +216,17 @@ class JudgedMonitor(Struct, array_like=True):
                 self.hours.pop(kind, None)
                 detectors.by_key.pop(of_judged(kind).name, None)
 
-    def _since(self, kind: str, start: float) -> JudgedSums:
+    def _hours_since(self, kind: str, start: float) -> list[int]:
         first = max(start // HOUR, self.first_hours.get(kind, 0) - 1)
-        return sum(
-            (s for hour, s in sorted(self.hours.get(kind, {}).items()) if hour >= first),
-            JudgedSums(),
-        )
+        return sorted(hour for hour in self.hours.get(kind, ()) if hour >= first)
+
+    def _since(self, kind: str, start: float) -> JudgedSums:
+        return sum((self.hours[kind][h] for h in self._hours_since(kind, start)), JudgedSums())
+
+    def _dated(self, signal: Signal, kind: str, tested: Signal) -> Signal:
+        own = signal if signal.name == catalogue.GROUNDING_SLO.name else tested
+        hours = self._hours_since(kind, own.onset or 0)
+        return replace(signal, measured_from=hours[0] * HOUR if hours else None)
 
     def _last_verdict_at(self, kind: str, now: float) -> float:
         hours = [hour for hour, sums in self.hours.get(kind, {}).items() if sums.units.judged]

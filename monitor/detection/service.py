@@ -73,7 +73,7 @@ def by_hour(rollups: Sequence[tuple[int, SeriesKey, Rollup]]) -> dict[int, Hour]
     hours: defaultdict[int, Hour] = defaultdict(Hour)
     for number, where, rollup in rollups:
         hour, task_class = hours[number], class_of(dict(where.labels))
-        hour.by_class[task_class].absorb(replace(rollup, work={}))
+        hour.by_class[task_class].absorb(replace(rollup, work={}, five_minutes={}))
         if where.model and not where.label(OPERATION):
             # A failed call names the model that was asked for, which may be an alias.
             hour.models[task_class][where.model] += rollup.answered

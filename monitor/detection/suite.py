@@ -27,6 +27,7 @@ from monitor.signals import catalogue
 from monitor.signals.spec import SignalSpec
 from monitor.stats import detector_params as params
 from monitor.stats.attribution import Sums
+from monitor.stats.change_detector import MOVED_MOST
 from monitor.stats.cusum import BernoulliCusum
 from monitor.stats.moments import Moments, Quantity
 
@@ -49,6 +50,7 @@ class SuiteMonitor(Struct, array_like=True, tag="suite"):
     kind: str = ""
     pass_rates: PassRateState = field(default_factory=PassRateState)
     kind_state: bytes = b""  # the kind's own monitor, whose type only the suite knows
+    why_unsent: str = ""  # the obstacle in full, if it is on our side
 
     def update(
         self,
@@ -121,9 +123,9 @@ class SuiteMonitor(Struct, array_like=True, tag="suite"):
         if call is None or not is_measured(verdict):
             is_down = verdict.outcome == Outcome.ERROR and verdict.code not in _OURS_TO_FIX
             self.down_at = result.at if is_down else self.down_at
-            self.obstacle = verdict.code
+            self.obstacle, self.why_unsent = verdict.code, result.why_unsent
         elif verdict.code != STEP:
-            self.scored_at, self.obstacle = result.at, ""
+            self.scored_at, self.obstacle, self.why_unsent = result.at, "", ""
             self._measure(suite, limit, result, call)
 
     def _measure(
@@ -210,8 +212,9 @@ class SuiteMonitor(Struct, array_like=True, tag="suite"):
         rounds = catalogue.ROUNDS.signal(about, suite.owner, state, as_of=self.scored_at)
         is_overdue = suite.schedule is not None and suite.schedule.is_overdue(last, now)
         if not (is_overdue or (self.obstacle and not self.scored_at)):
-            return [*signals, rounds]
-        why = (
+            noted = (replace(s, note=self.why_unsent or s.note) if s.blind else s for s in signals)
+            return [*noted, rounds]
+        why = self.why_unsent or (
             f"its probes end in {self.obstacle}" if self.obstacle else "its rounds are not running"
         )
         is_outage = (
@@ -240,7 +243,5 @@ def _only_tracked(signal: Signal) -> Signal:
 
 
 def _naming_the_class(signal: Signal, class_of: dict[str, str]) -> Signal:
-    before, _, case = signal.note.removesuffix(" moved most").rpartition("; ")
-    if case not in class_of:
-        return signal
-    return replace(signal, note="; ".join(filter(None, [before, f"{class_of[case]} moved most"])))
+    before, words, case = signal.note.rpartition(MOVED_MOST)
+    return replace(signal, note=before + words + class_of[case]) if case in class_of else signal

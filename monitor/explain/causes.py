@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from sqlalchemy import Connection
 
-from monitor.core.clock import DAY, HOUR
+from monitor.core.clock import DAY, HOUR, MINUTE
 from monitor.core.format import length_of_time
 from monitor.core.signal import Signal
 from monitor.explain.explanation import Cause, Origin, SliceReport
@@ -106,7 +106,13 @@ def _of_slice(one: SliceReport, changes: Sequence[Event], split: float) -> Cause
     sentence = f"{name} accounts for {one.share:.0%} of the shift."
     for event in changes:
         if (event.kind, event.after, event.source) == (one.dimension, one.value, one.source):
-            arrival = f" It followed {event.before}, {_when(event, split)}."
+            # The calls date it better than the test's estimate of the onset does.
+            is_start = one.has_arrived and event.at >= split
+            arrival = (
+                f" The shift began when it first served in place of {event.before}."
+                if is_start
+                else f" It followed {event.before}, {_when(event, split)}."
+            )
             return Cause(one.dimension, one.value, sentence + arrival)
     how = "It is new, or much more common." if one.has_arrived else "The rest moved far less."
     return Cause(one.dimension, one.value, f"{sentence} {how}")
@@ -120,6 +126,8 @@ def _of_change(event: Event, split: float) -> Cause:
 
 
 def _when(event: Event, split: float) -> str:
+    if abs(event.at - split) < MINUTE:
+        return "at the onset"
     if 0 <= event.at - split <= HOUR:
         return "in the hour of the onset"
     side = "before" if event.at < split else "after"

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from math import ceil
 from typing import Literal, NamedTuple, TypeGuard
 
 from msgspec.structs import replace
@@ -9,8 +10,8 @@ from sqlalchemy import Connection
 
 from monitor.config.targets import ModelTarget, Target
 from monitor.core.call import ErrorClass
-from monitor.core.clock import DAY, HOUR
-from monitor.core.rollup import ENVIRONMENT, SeriesKey, class_of, without_snapshot
+from monitor.core.clock import DAY, HOUR, MINUTE
+from monitor.core.rollup import ENVIRONMENT, Rollup, SeriesKey, class_of, without_snapshot
 from monitor.core.signal import Signal
 from monitor.core.verdict import Verdict
 from monitor.detection.specs import spec_of
@@ -26,9 +27,13 @@ _PROBES_BEFORE_S = 35 * DAY  # a few rounds of a weekly suite
 _MAX_PROBES = 1200  # on each side, shared among a path's suites
 _MAX_CANDIDATES = 1000
 _MAX_FAILING = 200
+# Calls in flight end this much after an onset, which the next probe may date as much too late.
+_IN_FLIGHT_S = MINUTE
+_ENOUGH_AFTER_S = 30 * MINUTE
 
 Role = Literal["live", "application", "provider"]
 Scored = tuple[CallRow, Verdict | None]
+_Rollups = list[tuple[SeriesKey, Rollup]]
 
 
 class Vantage(NamedTuple):
@@ -52,6 +57,7 @@ class Reading(NamedTuple):
     errors: dict[str, tuple[float, float]]  # by class: before and after
     probes: list[Scored]  # since the split
     other_classes: Sequence[Cell] = ()  # what the path's task class leaves out
+    since: float = 0.0  # when "after" begins, where hourly sums cannot begin it at the split
 
 
 def paths_of(
@@ -154,7 +160,10 @@ def _read_probes(
             if stored.call.error:
                 errors[stored.call.error.kind.value, is_after] += 1
     since = [(s, verdict) for s, verdict in scored if s.call.at >= split and path.takes(s.labels)]
-    return Reading(cells, _by_class(errors), since)
+    # A case that is new has nothing like it to be compared with.
+    known = {cell.stratum for cell in cells if not cell.is_after}
+    alike = [cell for cell in cells if cell.stratum in known]
+    return Reading(alike if any(c.is_after for c in alike) else cells, _by_class(errors), since)
 
 
 def hours_around(split: float, now: float) -> tuple[range, range]:
@@ -162,10 +171,28 @@ def hours_around(split: float, now: float) -> tuple[range, range]:
     return range(first - _HOURS_BEFORE, first), range(max(first, last - _HOURS_AFTER), last + 1)
 
 
+def rollups_around(
+    connection: Connection, service: str, split: float, now: float
+) -> tuple[_Rollups, _Rollups, float]:
+    """Those before, those after, and when the latter begin.
+
+    The split's own hour is of both sides, so it is used only while there is little else.
+    """
+    earlier, later = hours_around(split, now)
+    before, after = (periods.rollups(connection, service, hours) for hours in (earlier, later))
+    ended_by = split + min(_IN_FLIGHT_S, (now - split) / 2)
+    before += [row for row in after if 0 < row[1].last_at <= ended_by]
+    after = [row for row in after if not 0 < row[1].last_at <= ended_by]
+    next_hour = ceil(split / HOUR) * HOUR
+    clear = [row for row in after if not 0 < row[1].last_at < next_hour]
+    if clear and now - next_hour >= _ENOUGH_AFTER_S:
+        return before, clear, max(next_hour, later.start * HOUR)
+    return before, after, later.start * HOUR
+
+
 def _read_live(
     connection: Connection, path: Vantage, measurement: Measurement, split: float, now: float
 ) -> Reading:
-    sides = hours_around(split, now)
     cells, errors = [], Counter[tuple[str, bool]]()
 
     def add(is_after: bool, where: SeriesKey, sums: Sums, stratum: str) -> None:
@@ -174,24 +201,23 @@ def _read_live(
             labels = (*model, *where.labels)
             cells.append(Cell(is_after, stratum, labels, sums))
 
-    if path.work:
-        before, after = (periods.rollups(connection, path.source, hours) for hours in sides)
-        for compared in at_equal_work(path.work, before, after):
-            add(*compared)
-        if cells:
-            return Reading(cells, {}, [])
-    for is_after, hours in zip((False, True), sides, strict=True):
-        if kind := measurement.judged_kind:
+    if kind := measurement.judged_kind:
+        sides = hours_around(split, now)
+        for is_after, hours in zip((False, True), sides, strict=True):
             for where, judged in periods.judged(connection, path.source, kind, hours):
                 failing, units = judged.paced.failing, judged.paced.units
                 add(is_after, where, Sums(judged.units.judged, units, failing, failing), "")
-        elif measurement.of_rollup:
-            for where, rollup in periods.rollups(connection, path.source, hours):
-                task_class = class_of(dict(where.labels))
-                add(is_after, where, measurement.of_rollup(rollup), task_class)
+        return Reading(cells, {}, [], since=sides[1].start * HOUR)
+    before, after, since = rollups_around(connection, path.source, split, now)
+    for compared in at_equal_work(path.work, before, after) if path.work else ():
+        add(*compared)
+    if measurement.of_rollup and not cells:
+        for is_after, rows in ((False, before), (True, after)):
+            for where, rollup in rows:
+                add(is_after, where, measurement.of_rollup(rollup), class_of(dict(where.labels)))
                 if measurement.counts_errors and path.is_in_environment(dict(where.labels)):
                     errors.update({(name, is_after): n for name, n in _errors_in(rollup.counts)})
-    return Reading(cells, _by_class(errors), [])
+    return Reading(cells, _by_class(errors), [], since=since)
 
 
 def _has_a_before(reading: Reading) -> bool:

@@ -8,16 +8,18 @@ from sqlalchemy import Connection
 
 from monitor.core.clock import DAY, HOUR
 from monitor.core.signal import Signal, State
+from monitor.detection.acceptance import can_accept
+from monitor.detection.incidents import SAME_ONSET_S
 from monitor.detection.specs import spec_of
-from monitor.evals.pass_rate import has_fixed_limit
 from monitor.explain import causes, comparisons, phrases, spend
 from monitor.explain.comparisons import Reading, Vantage
 from monitor.explain.explanation import Explanation, Figure, Origin, PathReport, SliceReport
 from monitor.explain.fingerprint import with_fingerprint
 from monitor.explain.origin import Movement, Side, conclude, movement
 from monitor.load import Config
-from monitor.reports import overview
+from monitor.reports import incidents, overview
 from monitor.reports.calls import CallReport, excerpted, reports_of
+from monitor.reports.incidents import IncidentReport
 from monitor.reports.reviews import JudgeHealth, health_of
 from monitor.signals.measurements import OTHER_MODEL, Measurement, of_part
 from monitor.signals.spec import AlertName
@@ -81,21 +83,18 @@ def explain(
         *(c for c in suspects if (c.kind, c.value) not in {(n.kind, n.value) for n in named}),
     ]
     is_spend = signal.unit == "usd" and signal.about.service
-    cost_split = spend.split_of(connection, config, routes[0], split, now) if is_spend else None
-    if cost_split:
+    spent = spend.around(connection, routes[0], split, now) if is_spend else None
+    if cost_split := spent and spend.split_of(config, *spent, now):
         suspects.append(spend.as_cause(cost_split))
+    incident = incidents.of_signal(connection, signal.name, signal.about, now)
     related = [
         other
         for other in current
-        if other.is_troubled and other != signal and (other.about.source) in sources
+        if other.is_troubled and other != signal and other.about.source in sources
+        if _began_together(signal, other, incident)
     ]
-    url, alert = (
-        config.settings.url,
-        (AlertName.BLIND if signal.blind else spec_of(signal.name).alert).value,
-    )
-    suite = config.suites.get(signal.about.suite)
-    has_baseline = signal.baseline is not None or bool(spec_of(signal.name).part)
-    is_fixed = suite is not None and has_fixed_limit(suite, signal.name)
+    alert = (AlertName.BLIND if signal.blind else spec_of(signal.name).alert).value
+    url, its_query = config.settings.url, urlencode(overview.query_for(signal))
     found = Explanation(
         at=now,
         signal=signal,
@@ -112,13 +111,22 @@ def explain(
         calls=list(findings.calls),
         related=sorted(related, key=overview.severity_order)[:_MAX_RELATED],
         probes=list(findings.probes),
-        can_accept=signal.state == State.BREACHED and has_baseline and not is_fixed,
+        can_accept=can_accept(config, signal),
+        incident=incident,
+        spend=spend.in_words(*spent) if spent else "",
         cost_split=cost_split._asdict() if cost_split else {},
         alert=alert,
-        url=f"{url}/signal?{urlencode(overview.query_for(signal))}",
-        runbook_url=f"{url}/runbooks/{alert}",
+        url=f"{url}/signal?{its_query}",
+        runbook_url=f"{url}/runbooks/{alert}?{its_query}",
     )
     return with_fingerprint(connection, config, found, current)
+
+
+def _began_together(signal: Signal, other: Signal, incident: IncidentReport | None) -> bool:
+    """An older or later alarm would only distract. A healthy signal's page shows them all."""
+    if incident and any((s.name, s.about) == (other.name, other.about) for s in incident.signals):
+        return True
+    return not signal.onset or abs(signal.onset - (other.onset or 0)) <= SAME_ONSET_S
 
 
 def _period_s(config: Config, signal: Signal) -> float:
@@ -171,7 +179,10 @@ def _investigate(
         )
         shift = shift_of(reading.cells)
         is_known_bad = is_own and signal.state == State.BREACHED
-        moved = Movement.WORSE if is_known_bad else movement(shift, expected, measurement.is_share)
+        # Calls from before the split dilute an hourly sum, and so could pass for steady.
+        undiluted = (now - split) / (now - reading.since) if 0 < reading.since < split else 1
+        moved = movement(shift, expected * undiluted, measurement.is_share)
+        moved = Movement.WORSE if is_known_bad else moved
         # A target that does not stream, for one, has nothing to say about first tokens.
         if is_own or (route.role == "provider" and not measurement.is_internal) or reading.cells:
             measured.append(_Measured(route, reading, shift, moved))
@@ -179,7 +190,7 @@ def _investigate(
     ranked = _ranked(measured, measurement)
     leading = next((one for _, one in ranked if one.stands_out), None)
     return _Findings(
-        _origin(signal, measured, measurement, leading, causes.config_changed(changes, split)),
+        _origin(signal, measured, measurement, leading, split, changes),
         measurement.label,
         measurement.unit,
         [_slice_report(source, one, measurement) for source, one in ranked[:_MAX_SLICES]],
@@ -191,10 +202,9 @@ def _investigate(
 
 def _is_bad(signal: Signal, own: _Measured) -> bool:
     """A burn-rate alert can open the page before the signal's own test has decided."""
-    if signal.state != State.OK or signal.value is None or signal.threshold is None:
+    if signal.state != State.OK:
         return signal.state == State.BREACHED
-    excess = (signal.value - signal.threshold) * (1 if signal.higher_is_worse else -1)
-    return excess > 0 and own.movement == Movement.WORSE
+    return signal.is_past_threshold and own.movement == Movement.WORSE
 
 
 def _ranked(measured: list[_Measured], measurement: Measurement) -> list[tuple[str, Ranked]]:
@@ -228,8 +238,10 @@ def _origin(
     measured: list[_Measured],
     measurement: Measurement,
     leading: Ranked | None,
-    config_changed: bool,
+    split: float,
+    changes: list[Event],
 ) -> Origin:
+    config_changed = causes.config_changed(changes, split)
     direct = next((one for one in measured if one.path.role == "provider"), None)
     seen = {one.movement for one in measured if one is not direct}
     ours = next((moved for moved in Movement if moved in seen), Movement.UNKNOWN)
@@ -245,6 +257,7 @@ def _origin(
             _figure(one.shift.before, measurement),
             _figure(one.shift.after, measurement),
             one.movement,
+            one.reading.since or split,
         )
         for one in measured
     ]

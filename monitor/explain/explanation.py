@@ -5,6 +5,7 @@ from msgspec import Struct
 from monitor.core.signal import Signal
 from monitor.explain.origin import Movement, Side
 from monitor.reports.calls import CallReport
+from monitor.reports.incidents import IncidentReport
 from monitor.reports.reviews import JudgeHealth
 from monitor.stats.fingerprint import Move
 from monitor.store.events import Event
@@ -23,6 +24,7 @@ class PathReport(Struct, frozen=True):
     before: Figure
     after: Figure
     movement: Movement
+    since: float  # when `after` begins
 
 
 class Origin(Struct, frozen=True):
@@ -62,9 +64,11 @@ class Explanation(Struct, frozen=True, kw_only=True):
     changes: list[Event]
     slices: list[SliceReport]
     calls: list[CallReport]
-    related: list[Signal]  # others in trouble on the same paths
+    related: list[Signal]  # others on the same paths whose trouble began with this one's
     probes: list[tuple[str, str]]  # the suites and targets that "Probe now" runs
     can_accept: bool
+    incident: IncidentReport | None = None
+    spend: str = ""  # the mean and the total, beside a signal's median
     cost_split: dict[str, float] = {}  # price, model, cache and tokens, each as a multiple
     alert: str
     url: str

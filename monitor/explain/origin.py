@@ -16,6 +16,7 @@ class Movement(StrEnum):
     WORSE = "worse"
     STEADY = "steady"
     UNKNOWN = "unknown"
+    SILENT = "silent"  # it had calls before, and has had none since
 
 
 class Side(StrEnum):
@@ -26,6 +27,8 @@ class Side(StrEnum):
 
 def movement(shift: Shift, expected: float, is_share: bool) -> Movement:
     """`expected` is the signal's own change. Steady means that a change like it is ruled out."""
+    if shift.before.count and not shift.after.count:
+        return Movement.SILENT
     expected = max(expected, _MIN_SHARE if is_share else _MIN_LEVEL)
     if shift.change > _Z * shift.error and shift.change >= expected / 3:
         is_thin = is_share and shift.after.count < _MIN_TO_BLAME
@@ -62,12 +65,11 @@ def conclude(
         reach = {
             Movement.WORSE: " too, with the application out of the path",
             Movement.STEADY: ", though the application shows no sign of it",
-            Movement.UNKNOWN: "",
         }
         quota = " The limit that they hit is this account's." * (value == "rate_limit")
         return (
             Side.PROVIDER,
-            f"The provider: probes sent straight to it got worse{reach[ours]}.{quota}",
+            f"The provider: probes sent straight to it got worse{reach.get(ours, '')}.{quota}",
         )
     if ours != Movement.WORSE:
         return Side.CANNOT_TELL, "Cannot tell: no path is measurably worse than it was."

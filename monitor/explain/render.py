@@ -56,7 +56,12 @@ def moment(at: float) -> str:
 def outline(found: Explanation) -> Iterator[Block]:
     signal = found.signal
     yield Heading(f"{spec_of(signal.name).title}: {phrases.subject(signal)}", 1)
+    yield Line(spec_of(signal.name).meaning)
     yield Line(found.standing)
+    yield Line(phrases.urgency(signal), "Urgency")
+    yield Line(signal.owner or "none is set", "Owner")
+    if found.incident:
+        yield Line(f"evalmon incidents {found.incident.id}", f"Incident {found.incident.id}")
     for number, cause in enumerate(found.causes):
         yield Line(cause.sentence, "Also" if number else "Likeliest cause")
     yield from _is_it_real(found)
@@ -79,7 +84,16 @@ def _is_it_real(found: Explanation) -> Iterator[Block]:
     signal = found.signal
     yield Heading("1. Is it real?", 2)
     yield Table(
-        (">Value", "95% interval", ">Count", ">Baseline", ">Threshold", "Onset", "Latest data"),
+        (
+            ">Value",
+            "Of",
+            "95% interval",
+            ">From",
+            ">Baseline",
+            ">Threshold",
+            "Onset",
+            "Latest data",
+        ),
         [_figures(signal, found.at)],
     )
     if len(points := [p for p in found.history if p.value is not None][-_MAX_BARS:]) > 1:
@@ -88,6 +102,8 @@ def _is_it_real(found: Explanation) -> Iterator[Block]:
         bars = "".join(_BARS[round(7 * (v - low) / ((high - low) or 1))] for v in values)
         span = f"{quantity(low, signal.unit)} to {quantity(high, signal.unit)}"
         yield Line(f"{bars} {span}", f"Last {len(points)} hours")
+    if found.spend:
+        yield Line(found.spend, "Spend")
     if found.judge:
         yield Line(phrases.judge_health(found.judge, signal), "Judge")
     for other in found.related:
@@ -100,8 +116,10 @@ def _figures(signal: Signal, now: float) -> list[str]:
 
     return [
         shown(signal.value),
+        ", ".join(filter(None, [phrases.statistic(signal), phrases.period(signal, now)]))
+        or NOTHING,
         NOTHING if signal.lower is None else f"{shown(signal.lower)} to {shown(signal.upper)}",
-        f"{signal.samples:,}",
+        phrases.counted(signal),
         shown(signal.baseline),
         shown(signal.threshold),
         moment(signal.onset) if signal.onset else NOTHING,
@@ -142,19 +160,18 @@ def _what_changed(found: Explanation) -> Iterator[Block]:
             [m.prompt, repr(m.answer), f"{m.before:.1%}", f"{m.after:.1%}"] for m in found.moves
         ]
         yield Table(("Case", "Answer begins", ">Before", ">Since"), moves)
-    slices = [
-        [
-            phrases.words(s.dimension),
-            s.value,
-            *_sides(s.before, s.after, found.unit),
-            f"{s.share:.0%}",
-            phrases.slice_note(s),
+    for title, slices in phrases.slice_groups(found):
+        rows = [
+            [
+                f"{phrases.words(s.dimension)} {s.value}",
+                *_sides(s.before, s.after, found.unit),
+                f"{s.share:.0%}",
+                phrases.slice_note(s),
+            ]
+            for s in slices
         ]
-        for s in found.slices
-    ]
-    if slices:
         sides = ">Before", ">Calls", ">Since", ">Calls"
-        yield Table(("Slice", "Value", *sides, ">Share of shift", "Note"), slices)
+        yield Table((title, *sides, ">Share of shift", "Note"), rows)
 
 
 def _sides(before: Figure, after: Figure, unit: str) -> list[str]:

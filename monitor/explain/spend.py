@@ -1,23 +1,42 @@
-"""What a change in a service's cost is made of."""
+"""What a change in a service's cost comes to, and what it is made of."""
 
+from collections.abc import Iterable
 from math import log, prod
 
 from sqlalchemy import Connection
 
 from monitor.core.call import Usage
+from monitor.core.format import quantity
+from monitor.core.rollup import Rollup, SeriesKey
 from monitor.detection.prices import list_price
-from monitor.explain.comparisons import Vantage, hours_around
+from monitor.explain.comparisons import Vantage, rollups_around
 from monitor.explain.explanation import Cause
 from monitor.load import Config
 from monitor.stats.cost_split import CostSplit, Spend, split_cost
-from monitor.store import periods
 
 
-def split_of(
-    connection: Connection, config: Config, path: Vantage, split: float, now: float
-) -> CostSplit | None:
-    before, after = (_spend(connection, path, hours) for hours in hours_around(split, now))
+def around(connection: Connection, path: Vantage, split: float, now: float) -> tuple[Spend, Spend]:
+    before, after, _ = rollups_around(connection, path.source, split, now)
+    return _spend(path, before), _spend(path, after)
+
+
+def split_of(config: Config, before: Spend, after: Spend, now: float) -> CostSplit | None:
     return split_cost(before, after, list_price(config.settings, now))
+
+
+def in_words(before: Spend, after: Spend) -> str:
+    """A median hides a few dear tasks, and the bill does not."""
+    if not after.tasks:
+        return ""
+    was, usd = (sum(usd for _, usd in side.by_model.values()) for side in (before, after))
+    sentence = (
+        f"The {after.tasks:,} tasks since cost {quantity(usd, 'usd')} in all, a mean of "
+        f"{quantity(usd / after.tasks, 'usd')}."
+    )
+    if not (was and before.tasks):
+        return sentence
+    mean, times = was / before.tasks, usd / after.tasks / (was / before.tasks)
+    return f"{sentence} That is {times:.1f} times the earlier mean, {quantity(mean, 'usd')}."
 
 
 def as_cause(split: CostSplit) -> Cause:
@@ -31,9 +50,9 @@ def _percent(factor: float) -> str:
     return f"{round(100 * (factor - 1)):+d}%"
 
 
-def _spend(connection: Connection, path: Vantage, hours: range) -> Spend:
+def _spend(path: Vantage, rollups: Iterable[tuple[SeriesKey, Rollup]]) -> Spend:
     tasks, by_model = 0, dict[str, tuple[Usage, float]]()
-    for key, rollup in periods.rollups(connection, path.source, hours):
+    for key, rollup in rollups:
         if path.takes(dict(key.labels)):
             tasks += sum(rollup.sketches.get("task_cost_usd", {}).values())
             if rollup.cost_usd:

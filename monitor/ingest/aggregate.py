@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from monitor.config.settings import Slo
 from monitor.core.call import ErrorClass, Usage
 from monitor.core.clock import HOUR
-from monitor.core.rollup import Rollup, SeriesKey
+from monitor.core.rollup import FIVE_MINUTES_S, FiveMinutes, Rollup, SeriesKey
 from monitor.core.sketch import bins_of
 from monitor.core.work import sized_times
 
@@ -123,6 +123,14 @@ class Cells:
             by_size = self.rollups[code >> 32].work.setdefault(name, {})
             by_size[(code & 0xFFFFFFFF) - 1] = count, total, squares
 
+    def five_minutes(self, at: Column, *columns: Column) -> None:
+        """Takes a column for each field of FiveMinutes."""
+        codes = self.index << 4 | (at % HOUR // FIVE_MINUTES_S).astype(np.int64)
+        used = np.flatnonzero(np.bincount(codes))
+        sums = (np.bincount(codes, np.rint(c))[used].astype(np.int64).tolist() for c in columns)
+        for code, part in zip(used.tolist(), map(FiveMinutes, *sums), strict=True):
+            self.rollups[code >> 4].five_minutes[code & 15] = part
+
     def result(self) -> dict[Cell, Rollup]:
         return dict(zip(self.cells, self.rollups, strict=True))
 
@@ -153,6 +161,10 @@ def roll_up(calls: Calls, keys: Sequence[SeriesKey], slo: Slo) -> dict[Cell, Rol
     costs = cells.sums(np.nan_to_num(calls.cost_usd))
     for rollup, usage, cost_usd in zip(cells.rollups, usages, costs, strict=True):
         rollup.usage, rollup.cost_usd = Usage(*map(int, usage)), cost_usd
+
+    timed = answered & ~np.isnan(calls.total_s)
+    amounts = np.where(timed, calls.total_s * 1e3, 0), np.nan_to_num(calls.cost_usd) * 1e9
+    cells.five_minutes(calls.at, *(1.0 * m for m in (failed | answered, failed, timed)), *amounts)
 
     measured = answered & calls.has_usage
     answer_tokens = calls.tokens("output") - calls.tokens("reasoning")

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from monitor.core.signal import Signal
+from monitor.core.signal import Subject
 from monitor.store import incidents
 from monitor.store.events import Event
 from monitor.store.incidents import Firing, Incident
@@ -11,7 +11,14 @@ from monitor.store.incidents import Firing, Incident
 
 class Entry(Struct, frozen=True, order=True):
     at: float
-    text: str
+    what: str
+    key: str = ""  # of the signal that it happened to
+    severity: str = ""  # "page" or "ticket", if somebody was told
+
+    @property
+    def text(self) -> str:
+        told = f"{self.key} {self.what}".lstrip()
+        return f"{self.severity}: {told}" if self.severity else told
 
 
 class SignalAlert(Struct, frozen=True):
@@ -22,6 +29,8 @@ class SignalAlert(Struct, frozen=True):
     end: float | None
     paged_at: float | None
     blind: bool
+    about: Subject
+    summary: str  # its figures when it fired
 
 
 class IncidentReport(Struct, frozen=True):
@@ -49,16 +58,24 @@ class IncidentReport(Struct, frozen=True):
         return f"{where}: {', '.join(names)}"
 
 
-def since(connection: Connection, moment: float, now: float) -> list[IncidentReport]:
+def since(
+    connection: Connection, moment: float, now: float, source: str = ""
+) -> list[IncidentReport]:
     """Open ones come first, and of those the ones that paged."""
-    found = [report_of(i, now) for i in incidents.since(connection, moment) if i.start <= now]
+    found = [
+        report_of(one, now)
+        for one in incidents.since(connection, moment)
+        if one.start <= now and source in ("", *(firing.about.source for firing in one.firings))
+    ]
     return sorted(found, key=lambda i: (i.end is not None, not (i.end or i.paged_at), -i.start))
 
 
-def of_signal(connection: Connection, signal: Signal, now: float) -> IncidentReport | None:
+def of_signal(
+    connection: Connection, name: str, about: Subject, now: float
+) -> IncidentReport | None:
     """Its latest, if that is open or its Accept can still be undone."""
     for one in reversed(incidents.since(connection, now - incidents.UNDO_WITHIN_S)):
-        if any((f.name, f.about) == (signal.name, signal.about) for f in one.firings):
+        if any((f.name, f.about) == (name, about) for f in one.firings):
             return report_of(one, now) if one.is_open(now) or one.accepted_at else None
     return None
 
@@ -71,9 +88,11 @@ def report_of(incident: Incident, now: float) -> IncidentReport:
 
     firings = sorted((f for f in incident.firings if f.start <= now), key=lambda f: f.start)
     services = list(dict.fromkeys(firing.about.source for firing in firings))
-    timeline = [entry for firing in firings for entry in _entries(firing, now)]
+    timeline = [
+        entry for firing in firings for entry in _entries(firing, incident.accepted_at, now)
+    ]
     if change := incident.change:
-        told = f"{change.kind} changed from {change.before} to {change.after}"
+        told = f"{change.kind.replace('_', ' ')} changed from {change.before} to {change.after}"
         timeline.append(Entry(change.at, told))
     for at, text in ((incident.accepted_at, "accepted"), (incident.undone_at, "Accept undone")):
         timeline += [Entry(at, text)] if at else []
@@ -90,7 +109,15 @@ def report_of(incident: Incident, now: float) -> IncidentReport:
         change=change,
         signals=[
             SignalAlert(
-                f.name, f.key, f.about.source, f.start, past(f.resolves_at), f.paged_at, f.blind
+                f.name,
+                f.key,
+                f.about.source,
+                f.start,
+                past(f.resolves_at),
+                f.paged_at,
+                f.blind,
+                f.about,
+                f.summary,
             )
             for f in firings
         ],
@@ -98,15 +125,16 @@ def report_of(incident: Incident, now: float) -> IncidentReport:
     )
 
 
-def _entries(firing: Firing, now: float) -> list[Entry]:
-    what = "has no data" if firing.blind else "breached"
+def _entries(firing: Firing, accepted_at: float | None, now: float) -> list[Entry]:
+    what = ("has no data" if firing.blind else "breached") + " again" * firing.is_recurring
+    what += f" ({firing.summary})" if firing.summary else ""
     severity = "page" if firing.paged_at == firing.start else "ticket"
-    told = f"{severity}: {firing.key} {what}{' again' * firing.is_recurring}"
-    found = [Entry(firing.start, f"{told} ({firing.summary})" if firing.summary else told)]
+    found = [Entry(firing.start, what, firing.key, severity)]
     if firing.paged_at and firing.paged_at > firing.start:
-        found.append(Entry(firing.paged_at, f"page: {firing.key} became urgent"))
+        found.append(Entry(firing.paged_at, "became urgent", firing.key, "page"))
     if firing.end:
+        ended = "got a new baseline" if firing.end == accepted_at else "recovered"
         is_held = (firing.resolves_at or 0) > now
         held = "; its ticket stays open for a day, since it keeps coming back" * is_held
-        found.append(Entry(firing.end, f"{firing.key} recovered{held}"))
+        found.append(Entry(firing.end, ended + held, firing.key))
     return found

@@ -3,14 +3,17 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from monitor.core.signal import Signal, State, Subject
+from monitor.detection.specs import spec_of
 
 ABOUT = Subject.__struct_fields__
 _MAX_SUGGESTED = 10
+_RANKS = {"breached": 1, "blind": 2, "past": 3, "healthy": 4, "waiting": 5}
 _INCIDENTAL = ("answer_length", "model_mix", "judge_drift")
 
 
@@ -29,8 +32,11 @@ class NoSuchSignal(Exception):
 def severity_order(signal: Signal) -> tuple[int, float, str]:
     """Sorts the worst first: pages, other breaches, blindness; and of equals, the earliest."""
     is_breached = signal.state == State.BREACHED
-    grades = [is_breached and signal.urgent, is_breached, signal.blind, signal.state == State.OK]
-    return [*grades, True].index(True), signal.onset or 0, signal.key
+    return (
+        0 if signal.urgent and is_breached else _RANKS[grade(signal)],
+        signal.onset or 0,
+        signal.key,
+    )
 
 
 def query_for(signal: Signal) -> dict[str, str]:
@@ -41,25 +47,31 @@ def about_in(query: Mapping[str, str]) -> dict[str, str]:
     return {name: value for name in ABOUT if (value := query.get(name))}
 
 
+def within(signals: Sequence[Signal], about: Mapping[str, str]) -> Sequence[Signal]:
+    for name, value in about.items():
+        signals = [signal for signal in signals if getattr(signal.about, name) == value]
+    return signals
+
+
 def find(signals: Sequence[Signal], query: Mapping[str, str]) -> Signal:
     """`signal` is a name, a key or a part of one; without it, this finds the worst."""
     if not signals:
         raise NoSuchSignal("There are no signals yet; they appear once the daemon has measured.")
     typed = query.get("signal", "").strip()
     about = about_in(query)
-    within = [s for s in signals if about.items() <= s.about.labels.items()]
+    named = within(signals, about)
     if not typed:
-        if troubled := [s for s in within if s.is_troubled]:
+        if troubled := [s for s in named if s.is_troubled]:
             return min(troubled, key=severity_order)
         raise NoSuchSignal(
-            "Nothing is breached or blind. Name a signal to see it anyway.", within, True
+            "Nothing is breached or blind. Name a signal to see it anyway.", named, True
         )
 
     parts = typed.lower().replace("/", " ").split()
     fitting = (
-        [s for s in within if s.name == typed and s.about.labels == about]
-        or [s for s in within if typed in (s.name, s.key)]
-        or [s for s in within if all(part in s.key.lower() for part in parts)]
+        [s for s in named if s.name == typed and s.about.labels == about]
+        or [s for s in named if typed in (s.name, s.key)]
+        or [s for s in named if all(part in s.key.lower() for part in parts)]
     )
     for candidates in (fitting, [s for s in fitting if s.is_troubled]):
         if len(candidates) == 1:
@@ -83,6 +95,7 @@ def _resembling(signals: Sequence[Signal], parts: list[str]) -> list[Signal]:
 class Counts(NamedTuple):
     breached: int
     blind: int
+    past: int  # their threshold, without the evidence for a breach
     waiting: int  # without data, and not expected to have any yet
     healthy: int
 
@@ -94,7 +107,7 @@ class Counts(NamedTuple):
     @property
     def grade(self) -> str:
         """A baseline that is still being learnt does not make the whole unhealthy."""
-        worst = (name for name in ("breached", "blind", "healthy") if getattr(self, name))
+        worst = (name for name in ("breached", "blind", "past", "healthy") if getattr(self, name))
         return next(worst, "waiting")
 
 
@@ -120,15 +133,23 @@ class Group(NamedTuple):
 def grade(signal: Signal) -> str:
     if signal.state == State.NO_DATA:
         return "blind" if signal.blind else "waiting"
-    return "breached" if signal.state == State.BREACHED else "healthy"
+    if signal.state == State.BREACHED:
+        return "breached"
+    return "past" if signal.is_past_threshold and _is_worth_a_look(signal) else "healthy"
+
+
+def _is_worth_a_look(signal: Signal) -> bool:
+    """Some noisy value is always past its threshold. A service's objective is a promise, though."""
+    is_objective = bool(signal.about.service) and signal.baseline is None
+    return is_objective or not signal.could_be_at_threshold
 
 
 def grouped(signals: Sequence[Signal], *names: str) -> list[Group]:
     """Those that are about `names[0]`, by all of `names`. Groups in trouble come first."""
     members = defaultdict(list)
     for signal in signals:
-        if names[0] in signal.about.labels:
-            members[tuple(signal.about.labels.get(name, "") for name in names)].append(signal)
+        if getattr(signal.about, names[0]):
+            members[tuple([getattr(signal.about, name) for name in names])].append(signal)
     groups = [
         Group(
             {n: v for n, v in zip(names, values, strict=True) if v},
@@ -137,9 +158,20 @@ def grouped(signals: Sequence[Signal], *names: str) -> list[Group]:
         )
         for values, own in sorted(members.items())
     ]
-    return sorted(groups, key=lambda group: (not group.counts.breached, not group.counts.blind))
+    return sorted(groups, key=lambda group: [not count for count in group.counts[:3]])
 
 
 def containing(signals: Sequence[Signal], typed: str) -> list[Signal]:
-    parts = typed.lower().split()
-    return [s for s in signals if not parts or all(part in s.key.lower() for part in parts)]
+    """Each word must be in its name, title, meaning or note, or in what it is about."""
+    parts = typed.casefold().replace("\u2019", "'").split()
+
+    def has_all(signal: Signal) -> bool:
+        text = f"{_described(signal.name)} {signal.key} {signal.note}".casefold()
+        return all(part in text for part in parts)
+
+    return list(filter(has_all, signals)) if parts else list(signals)
+
+
+@lru_cache(maxsize=256)
+def _described(name: str) -> str:
+    return f"{spec_of(name).title} {spec_of(name).meaning}"

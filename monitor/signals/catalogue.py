@@ -25,9 +25,10 @@ def _p95(spec: SignalSpec, gate_name: str = "", change: float | None = None) -> 
 
 # fmt: off
 AVAILABILITY = _add(SignalSpec(
-    "availability", "Availability", "The share of tasks, or of probes, that succeed.",
+    "availability", "Availability", "The share of tasks, or of probes, that are free of errors.",
     AlertName.UNAVAILABLE, (by.ANSWERED, by.FAILED_STEP), higher_is_worse=False, page_at=ALWAYS,
-    limit="errors far above the objective; for a target, also nothing but errors for a minute"))
+    limit="errors far above the objective; for a target, also nothing but errors for a minute",
+    counts="tasks"))
 MODEL_ERRORS = _add(SignalSpec(
     "model_errors", "A model's errors",
     "The share of one model's calls that fail, even if a retry or a fallback made them good.",
@@ -41,22 +42,26 @@ TOOL_ERRORS = _add(SignalSpec(
 FAILED_TASKS = _add(SignalSpec(
     "failed_tasks", "Failed tasks",
     "The share of tasks that the application itself ends in an error, as at a limit on steps.",
-    AlertName.TASKS_FAILING, (by.FAILED_STEP,), change=0.03, is_live=True, has_cycles=False))
+    AlertName.TASKS_FAILING, (by.FAILED_STEP,), change=0.03, is_live=True, has_cycles=False,
+    counts="tasks"))
 TASK_STEPS = _add(SignalSpec(
     "task_steps", "Steps in a task",
     "How many model calls, tool calls and retrievals a task takes. A loop shows here first.",
-    AlertName.MORE_STEPS, (by.STEPS,), "steps", change=0.25, is_live=True))
+    AlertName.MORE_STEPS, (by.STEPS,), "steps", change=0.25, is_live=True, counts="tasks"))
 TASK_DURATION = _add(SignalSpec(
     "task_duration", "Task duration", "How long a task of several steps takes, at the median.",
-    AlertName.TASKS_SLOW, (by.TASK_TIME,), "seconds", change=0.50, is_live=True, needs_steps=True))
+    AlertName.TASKS_SLOW, (by.TASK_TIME,), "seconds", change=0.50, is_live=True, needs_steps=True,
+    counts="tasks"))
 EMPTY_RETRIEVALS = _add(SignalSpec(
     "empty_retrievals", "Empty retrievals", "The share of retrievals that find nothing.",
     AlertName.RETRIEVAL_EMPTY, (by.EMPTY_RETRIEVAL,), change=0.10, part="service", has_cycles=False,
-    fixed=CusumParams(*params.MOSTLY_FAILING), limit="most finding nothing, with no baseline"))
+    fixed=CusumParams(*params.MOSTLY_FAILING), limit="most finding nothing, with no baseline",
+    counts="retrievals"))
 BAD_FEEDBACK = _add(SignalSpec(
     "bad_feedback", "Bad feedback",
     "The share of the application's own evaluation results, such as thumbs, that are bad.",
-    AlertName.FEEDBACK_FELL, (by.BAD_FEEDBACK,), change=0.10, part="feedback", has_cycles=False))
+    AlertName.FEEDBACK_FELL, (by.BAD_FEEDBACK,), change=0.10, part="feedback", has_cycles=False,
+    counts="results"))
 
 LATENCY_BUDGET = _add(SignalSpec(
     "latency_budget", "Calls within the latency budget",
@@ -83,7 +88,7 @@ LATENCY_TAIL = _add(SignalSpec(
 COST = _add(SignalSpec(
     "cost", "Cost per task", "What a task costs, at the median.",
     AlertName.COST_ROSE, (by.COST,), "usd", change=0.15, is_live=True, workload="lasted",
-    gate_name="cost_median"))
+    counts="tasks", gate_name="cost_median"))
 COST_P95 = _p95(COST, change=0.30)
 CACHE_HIT = _add(SignalSpec(
     "cache_hit", "Cache hits", "The share of input that was read from the provider's prompt cache.",

@@ -57,6 +57,7 @@ class SignalSpec(NamedTuple):
     workload: str = ""
     has_cycles: bool = True  # it follows the time of day
     dispersion: float = 2.0  # its noise against chance's, until that has been learnt
+    counts: str = "calls"  # what its live samples are
     gate_name: str = ""  # what the gate's reports call it, if not by its name
 
     @property

@@ -70,7 +70,7 @@ class Cell(NamedTuple):
 
 
 class Shift(NamedTuple):
-    before: Sums
+    before: Sums  # with its strata in the shares that they have after
     after: Sums
     change: float
     variance: float  # of one call
@@ -103,12 +103,18 @@ def shift_of(cells: Sequence[Cell]) -> Shift:
     residuals = against_usual(cells)
     before, after = added_up(residuals, False), added_up(residuals, True)
     variance = (before.scatter + after.scatter) / max(before.count + after.count - 2, 1)
+    was, now = added_up(cells, False), added_up(cells, True)
     return Shift(
-        added_up(cells, False),
-        added_up(cells, True),
+        _in_the_later_mix(was, now, after.mean),
+        now,
         after.mean if before.count else 0.0,
         _DISPERSION * max(variance, _MIN_VARIANCE),
     )
+
+
+def _in_the_later_mix(before: Sums, after: Sums, change: float) -> Sums:
+    """What the same mix of strata used to give, so that the two means differ by `change`."""
+    return before.less(before.mean - (after.mean - change)) if after.count else before
 
 
 ERROR_CLASS = "error"  # as the metrics' label is
@@ -151,6 +157,7 @@ def rank(cells: Sequence[Cell]) -> list[Ranked]:
         if after.count and excess > 0 and not is_everything:
             has_arrived, score = _weigh((before, after), everything, whole)
             share, (was, now) = excess / whole.change, raw[name]
+            was = _in_the_later_mix(was, now, after.mean - before.mean)
             found.append(Ranked(*name, was, now, share, has_arrived, score))
     return sorted(found, key=lambda r: (not r.stands_out, -r.score, r.dimension, r.value))
 

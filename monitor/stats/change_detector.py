@@ -17,6 +17,8 @@ from monitor.stats.moments import Quantity, StratifiedMoments
 from monitor.stats.ppi import proportion
 from monitor.stats.seasonal_baseline import Residual, SeasonalBaseline
 
+MOVED_MOST = "it moved most in "
+
 
 class _Recent(Struct, array_like=True, gc=False):
     hour: int
@@ -31,6 +33,7 @@ class _Window(NamedTuple):
     value: float
     expected: float | None
     error: float
+    first_hour: int
 
     def change(self, quantity: Quantity) -> float:
         return 0.0 if self.expected is None else quantity.sign * (self.value - self.expected)
@@ -183,8 +186,12 @@ class ChangeDetector(Struct, array_like=True):
         )
         if quantity.is_share:
             share = min(max(window.value, 0.0), 1.0)
-            worth = share * (1 - share) / window.error**2 if 0 < share < 1 else window.size
-            rate = proportion(share * min(worth, window.size), min(worth, window.size))
+            # The error is of a share at the expected level. It says how many independent
+            # outcomes the window is worth, and the interval is of so many at the level seen.
+            level = share if window.expected is None else window.expected
+            level = min(max(level, params.MIN_SHARE), 1 - params.MIN_SHARE)
+            worth = min(level * (1 - level) / window.error**2, window.size)
+            rate = proportion(share * worth, worth)
             low, high = rate.lower, rate.upper
         normal, threshold, note = window.expected, None, "learning its baseline, which takes a day"
         if normal is not None:
@@ -196,7 +203,7 @@ class ChangeDetector(Struct, array_like=True):
             threshold = normal + quantity.sign * self._size(quantity, hour, is_drift)
             note = "it has drifted from its pinned baseline" if is_drift else ""
         if self.mover:
-            note = "; ".join(filter(None, [note, f"{self.mover} moved most"]))
+            note = "; ".join(filter(None, [note, MOVED_MOST + self.mover]))
         lower, upper = sorted((_shown(quantity, low), _shown(quantity, high)))
         return Signal(
             name=quantity.name,
@@ -216,6 +223,7 @@ class ChangeDetector(Struct, array_like=True):
             baseline=None if normal is None else _shown(quantity, normal),
             threshold=None if threshold is None else _shown(quantity, threshold),
             onset=self.onset,
+            measured_from=window.first_hour * HOUR,
             urgent=self.is_urgent,
             note=note,
         )
@@ -351,17 +359,18 @@ class ChangeDetector(Struct, array_like=True):
         start = max(since or 0, (hours[-1].hour + 1 - params.RECENT_HOURS) * HOUR)
         wanted = (4 / quantity.size_of(quantity.change)) ** 2
         count = precision = value = expected = 0.0
+        first = hours[-1].hour
         for one in reversed(hours):
             is_alike = (one.expected is None) == (hours[-1].expected is None)
             if precision and (precision >= wanted or one.hour * HOUR < start or not is_alike):
                 break
             # While it is learning, an hour's variance depends on its own value, and would bias it.
             weight = one.count if one.expected is None else 1 / one.variance
-            count, precision = count + one.count, precision + 1 / one.variance
+            count, precision, first = count + one.count, precision + 1 / one.variance, one.hour
             value, expected = value + weight * one.value, expected + weight * (one.expected or 0)
         if hours[-1].expected is None:
-            return _Window(count, value / count, None, sqrt(1 / precision))
-        return _Window(count, value / precision, expected / precision, sqrt(1 / precision))
+            return _Window(count, value / count, None, sqrt(1 / precision), first)
+        return _Window(count, value / precision, expected / precision, sqrt(1 / precision), first)
 
     def _least_change(self, quantity: Quantity) -> float:
         window = self._window(quantity, self.onset)
@@ -379,5 +388,5 @@ class ChangeDetector(Struct, array_like=True):
 def _shown(quantity: Quantity, value: float) -> float:
     if not quantity.is_share:
         return exp(value)
-    share = min(max(value, 0.0), 1.0)
+    share = min(max(round(value, 12), 0.0), 1.0)  # a sum of levels may miss 0 or 1 by rounding
     return 1 - share if quantity.shows_good_share else share

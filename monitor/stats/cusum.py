@@ -160,19 +160,23 @@ class BernoulliCusum(Struct, array_like=True):
         )
 
     def rate(self) -> Estimate | None:
-        """Since the breach began; otherwise of the last hour, or as much of a day as it takes."""
-        if not self.reported:
-            return None
-        start = self.cusum.since if self.cusum.is_breached else None
-        failing = count = 0.0
+        lately = self._lately()
+        return proportion(min(lately.failing, lately.count), lately.count) if lately.count else None
+
+    @property
+    def measured_from(self) -> float | None:
+        return self._lately().at or None
+
+    def _lately(self) -> _Count:
+        """Since the breach began; otherwise the last hour, or as much of a day as it takes."""
+        start, total = self.cusum.since if self.cusum.is_breached else None, _Count()
         for bucket in reversed(self.reported):
-            is_old = (
-                bucket.at <= self.reported[-1].at - HOUR and count >= params.MIN_CALLS_TO_REPORT
-            )
-            if is_old or (count and start and bucket.at < start):
+            is_old = bucket.at <= self.reported[-1].at - HOUR
+            is_enough = is_old and total.count >= params.MIN_CALLS_TO_REPORT
+            if is_enough or (total.count and start and bucket.at < start):
                 break
-            failing, count = failing + bucket.failing, count + bucket.count
-        return proportion(min(failing, count), count) if count > 0 else None
+            total = _Count(bucket.at, total.failing + bucket.failing, total.count + bucket.count)
+        return total
 
     def _report(self, failing: float, count: float, at: float, is_onset: bool) -> None:
         # A bucket of its own keeps the good minutes before an incident out of its rate.

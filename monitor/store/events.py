@@ -33,8 +33,9 @@ def note_value(connection: Connection, kind: str, source: str, value: str, now: 
         kv.put(connection, name, kept)
 
 
-def between(connection: Connection, start: float, end: float) -> list[Event]:
+def between(connection: Connection, start: float, end: float, source: str = "") -> list[Event]:
     query = select(*events.c[Event.__struct_fields__]).where(events.c.at.between(start, end))
+    query = query.filter_by(source=source) if source else query
     return [Event(*row) for row in connection.execute(query.order_by(events.c.at, events.c.seq))]
 
 

@@ -16,10 +16,12 @@ from monitor.store.schema import (
     rollups,
     signal_history,
     spend,
+    summaries,
     texts,
     verdicts,
 )
 from monitor.store.sql import to_json
+from monitor.store.summaries import SUMMARISED_S
 
 _AT_ONCE = 2000
 # Deleted text is overwritten by way of the log, which must fit on a disk that is nearly full.
@@ -37,6 +39,7 @@ def prune(connection: Connection, keep: Retention, now: float) -> bool:
     for table, kept_s in (
         (rollups, keep.rollups),
         (judged_rollups, keep.rollups),
+        (summaries, min(keep.rollups, SUMMARISED_S)),
         (signal_history, keep.calls),
     ):
         connection.execute(delete(table).where(table.c.hour < int((now - kept_s) // HOUR)))

@@ -205,6 +205,16 @@ sums = Table(
     sqlite_with_rowid=False,
 )
 
+# A service's rollups in blocks of six hours, once nothing more can arrive for them.
+summaries = Table(
+    "summaries",
+    metadata,
+    Column("service", Text, primary_key=True),
+    Column("hour", Integer, primary_key=True),  # its first
+    Column("record", LargeBinary, nullable=False),
+    Index("summaries_by_hour", "hour"),
+)
+
 # One row, until the rollups from before there were sums have been added to them.
 unsummed = Table(
     "unsummed",
@@ -270,6 +280,19 @@ adhoc_runs = Table(
     Column("target", Text, primary_key=True),
     Column("reason", Text, primary_key=True),
     Column("task_class", Text, primary_key=True),
+)
+
+# Each press of Probe now. Those that have not ended are the leader's queue.
+manual_runs = Table(
+    "manual_runs",
+    metadata,
+    Column("id", _Serial, primary_key=True),
+    Column("suite", Text, nullable=False),
+    Column("target", Text, nullable=False),
+    Column("ended_at", Double),
+    Column("record", Text, nullable=False),
+    Index("manual_runs_by_end", "ended_at"),
+    sqlite_autoincrement=True,
 )
 
 batch_jobs = Table(

@@ -89,6 +89,10 @@ def current(connection: Connection, now: float) -> list[Signal]:
     ]
 
 
+def current_of(connection: Connection, subject: str, now: float) -> list[Signal]:
+    return _current(connection, now, detector_state.c.subject == subject)
+
+
 def in_pages(connection: Connection, now: float) -> Iterator[list[Signal]]:
     """As text, all signals at once take several times the memory that they do decoded."""
     for page in pages(connection, _SUBJECTS_AT_ONCE, detector_state.c.subject):

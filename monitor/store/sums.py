@@ -246,6 +246,20 @@ def _daily_cost(
     return found
 
 
+def task_costs(
+    connection: Connection, services: Collection[str], days: range
+) -> Iterator[tuple[SeriesKey, float, float]]:
+    """Each series' dollars and priced tasks. `days` are the first hours of whole days."""
+    query = select(sums.c.slice, func.sum(sums.c.cost_usd), func.sum(sums.c.priced_tasks)).where(
+        sums.c.label == _OF_SERIES,
+        sums.c.period == _DAY,
+        sums.c.hour.in_(days),
+        sums.c.service.in_(services),
+    )
+    for name, usd, tasks in connection.execute(query.group_by(sums.c.slice)):
+        yield decode_series_key(name), usd, tasks
+
+
 def prune(connection: Connection, before_hour: int) -> None:
     """A day or month that began before then is no longer whole, and so is never read."""
     # Naming the leading columns of the key makes each of these a seek.

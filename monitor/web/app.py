@@ -18,9 +18,11 @@ from monitor.web import (
     report,
     reviews,
     runbooks,
+    services,
     sign_in,
     signals,
     suites,
+    tasks,
 )
 from monitor.web.request import AppState, RequestContext, prefix_of, route
 from monitor.web.templating import STATIC
@@ -28,11 +30,13 @@ from monitor.web.templating import STATIC
 _PARTS = (
     health,
     overview,
+    services,
     signals,
     incidents,
     canaries,
     report,
     calls,
+    tasks,
     suites,
     probes,
     reviews,

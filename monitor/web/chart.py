@@ -1,20 +1,49 @@
-"""Where everything in a signal's chart goes, in percent of its width and height."""
+"""Where everything in a chart goes, in percent of its width and height."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
-from itertools import groupby
 from math import ceil, floor, log10
 from typing import NamedTuple
 
-from monitor.core.clock import DAY, HOUR
+from monitor.core.clock import DAY, HOUR, MINUTE
 from monitor.core.format import quantity
-from monitor.core.signal import Signal, State
-from monitor.store.signals import Point
 
-_MAX_POINTS = 240
-_MIN_S = 4 * HOUR
-_TIME_STEPS = (HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 2 * DAY, 7 * DAY, 14 * DAY)
-_MAX_TIME_TICKS, _VALUE_TICKS = 6, 4
+_TIME_STEPS = (
+    *(minutes * MINUTE for minutes in (15, 30)),
+    *(hours * HOUR for hours in (1, 2, 3, 6, 12)),
+    *(days * DAY for days in (1, 2, 7, 14, 28)),
+)
+_VALUE_TICKS = 4
+_BAR_WIDTH = 0.8
+
+
+class Sample(NamedTuple):
+    at: float  # where it is drawn
+    start: float  # the time that its reading is given with
+    values: Mapping[str, float | None]  # by the style of their line, or "bars"
+    reading: str
+    interval: tuple[float, float] | None = None
+    is_breached: bool = False
+
+
+class Mark(NamedTuple):
+    """A moment, or with an end a period."""
+
+    style: str
+    label: str
+    start: float
+    end: float | None = None
+
+
+class Frame(NamedTuple):
+    start: float
+    end: float
+    step_s: float  # samples further apart than this are not joined
+    marks: Sequence[Mark] = ()
+    max_ticks: int = 6
+
+    def x(self, at: float) -> float:
+        return _percent(at - self.start, self.end - self.start)
 
 
 class Spot(NamedTuple):
@@ -26,90 +55,94 @@ class Spot(NamedTuple):
 
 
 class Chart(NamedTuple):
-    value: str  # each of these four is an SVG path
-    interval: str
-    baseline: str
-    threshold: str
+    title: str
+    legend: dict[str, str]  # by style
+    paths: dict[str, str]  # likewise, in SVG
     spots: list[Spot]
-    onset: float | None
+    marks: list[tuple[Mark, float, float]]  # with where each begins and ends
     value_ticks: list[tuple[float, str]]
     time_ticks: list[tuple[float, float, str]]
 
 
-def chart_of(signal: Signal, history: Sequence[Point], now: float) -> Chart | None:
-    """An hour without data is a gap, never a line drawn across it."""
-    stride = ceil(len(history) / _MAX_POINTS) or 1
-    points = [p for p in history[::-stride][::-1] if p.value is not None and _is_current(p, signal)]
-    if not points:
+def chart_of(
+    title: str,
+    unit: str,
+    legend: Mapping[str, str],
+    samples: Iterable[Sample],
+    frame: Frame,
+    from_zero: bool = False,
+) -> Chart | None:
+    """A time without data is a gap, never a line drawn across it."""
+    known = [s for s in samples if any(value is not None for value in s.values.values())]
+    if not known:
         return None
-    start = min(_time_of(points[0], now), now - _MIN_S)
-    ticks = _value_ticks(points, signal.unit)
-
-    def x(at: float) -> float:
-        return round(100 * (at - start) / (now - start), 2)
+    ticks = _value_ticks(known, unit, from_zero)
 
     def y(value: float) -> float:
-        return round(min(max(100 * (ticks[-1] - value) / (ticks[-1] - ticks[0]), 0), 100), 2)
+        return _percent(ticks[-1] - value, ticks[-1] - ticks[0])
 
-    def runs(read: Callable[[Point], float | None]) -> list[list[str]]:
-        known = [(p, value) for p in points if (value := read(p)) is not None]
-        unbroken = groupby(enumerate(known), lambda item: item[1][0].hour - stride * item[0])
-        return [[f"{x(_time_of(p, now))},{y(v)}" for _, (p, v) in run] for _, run in unbroken]
+    def runs(points: Iterable[tuple[float, float | None]]) -> list[list[str]]:
+        found: list[list[str]] = []
+        last = None
+        for at, value in points:
+            if value is not None:
+                if last is None or at - last > 1.01 * frame.step_s:
+                    found.append([])
+                found[-1].append(f"{frame.x(at)},{y(value)}")
+                last = at
+        return found
 
-    def line(read: Callable[[Point], float | None]) -> str:
+    def path(style: str) -> str:
+        points = [(s.at, s.values.get(style)) for s in known]
+        if style == "bars":
+            half = _BAR_WIDTH * frame.step_s / 2
+            bars = ((frame.x(at - half), y(v), frame.x(at + half)) for at, v in points if v)
+            return " ".join(f"M{left},100V{top}H{right}V100Z" for left, top, right in bars)
         # A lone point is drawn as a short dash.
-        return " ".join(f"M{' '.join(run)}{' h-1' * (len(run) == 1)}" for run in runs(read))
+        return " ".join(f"M{' '.join(run)}{' h-1' * (len(run) == 1)}" for run in runs(points))
 
-    edges = zip(runs(lambda p: p.upper), runs(lambda p: p.lower), strict=True)
-    step = next((s for s in _TIME_STEPS if (now - start) / s <= _MAX_TIME_TICKS), _TIME_STEPS[-1])
+    lower, upper = (runs((s.at, s.interval and s.interval[n]) for s in known) for n in (0, 1))
+    edges = zip(upper, lower, strict=True)
+    paths = {"interval": " ".join(f"M{' '.join([*up, *reversed(down)])}Z" for up, down in edges)}
+    paths |= {style: path(style) for style in reversed(list(legend))}
+    names = {**legend, "interval": "95% interval"}
     return Chart(
-        line(lambda p: p.value),
-        " ".join(f"M{' '.join([*upper, *reversed(lower)])}Z" for upper, lower in edges),
-        line(lambda p: p.baseline),
-        line(lambda p: p.threshold),
-        [
-            Spot(x(at), y(p.value or 0), at, _reading(p, signal.unit), p.state == State.BREACHED)
-            for p in points
-            for at in [_time_of(p, now)]
-        ],
-        max(x(signal.onset), 0) if signal.onset else None,
-        [(y(tick), quantity(tick, signal.unit)) for tick in ticks],
-        [
-            (x(at), at, datetime.fromtimestamp(at, UTC).strftime("%d %b %H:%MZ"))
-            for at in range(ceil(start / step) * step, int(now), step)
-            if 4 < x(at) < 96
-        ],
+        title,
+        {style: name for style, name in names.items() if paths[style] and name},
+        {style: drawn for style, drawn in paths.items() if drawn},
+        [Spot(frame.x(s.at), y(_first(s)), s.start, s.reading, s.is_breached) for s in known],
+        [(mark, frame.x(mark.start), frame.x(mark.end or mark.start)) for mark in frame.marks],
+        [(y(tick), quantity(tick, unit).removesuffix(f" {unit}")) for tick in ticks],
+        _time_ticks(frame),
     )
 
 
-def _is_current(point: Point, signal: Signal) -> bool:
-    """A signal that has gone blind keeps its last value, which is not that hour's."""
-    return (
-        point.state != State.NO_DATA
-        or not signal.blind
-        or (point.hour + 1) * HOUR <= (signal.onset or 0)
-    )
+def _percent(part: float, whole: float) -> float:
+    return round(min(max(100 * part / whole, 0), 100), 2)
 
 
-def _time_of(point: Point, now: float) -> float:
-    return min((point.hour + 1) * HOUR, now)
+def _first(sample: Sample) -> float:
+    return next(value for value in sample.values.values() if value is not None)
 
 
-def _reading(point: Point, unit: str) -> str:
-    ends = f"{quantity(point.lower, unit)} to {quantity(point.upper, unit)}"
-    return f"{quantity(point.value, unit)}" + f" ({ends}), from {point.samples:,}" * (
-        point.lower is not None
-    )
+def _time_ticks(frame: Frame) -> list[tuple[float, float, str]]:
+    fitting = (s for s in _TIME_STEPS if (frame.end - frame.start) / s <= frame.max_ticks)
+    step = next(fitting, _TIME_STEPS[-1])
+    return [
+        (frame.x(at), at, datetime.fromtimestamp(at, UTC).strftime("%d %b %H:%MZ"))
+        for at in range(ceil(frame.start / step) * step, int(frame.end), step)
+        if 4 < frame.x(at) < 92
+    ]
 
 
-def _value_ticks(points: Sequence[Point], unit: str) -> list[float]:
+def _value_ticks(samples: Sequence[Sample], unit: str, from_zero: bool) -> list[float]:
     """Round values that take in every line, but not the odd interval that is far wider."""
-    lines = [v for p in points for v in (p.value, p.baseline, p.threshold) if v is not None]
-    lowers = sorted(p.lower for p in points if p.lower is not None)
-    uppers = sorted((p.upper for p in points if p.upper is not None), reverse=True)
+    lines = [value for s in samples for value in s.values.values() if value is not None]
+    lowers = sorted(s.interval[0] for s in samples if s.interval)
+    uppers = sorted((s.interval[1] for s in samples if s.interval), reverse=True)
     lines += [v for ends in (lowers, uppers) for v in ends[len(ends) // 10 :][:1]]
-    low, high = min(lines), max(lines)
-    if high - low < (least := abs(high) / 50 or 0.02):
+    low, high = 0 if from_zero else min(lines), max(lines)
+    if high - low < (least := _VALUE_TICKS if unit == "calls" else abs(high) / 50 or 0.02):
         low, high = max(low - least, 0), high + least
     high = min(high, 1) if unit == "ratio" else high
     rough = (high - low) / _VALUE_TICKS

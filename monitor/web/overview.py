@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from starlette.responses import Response
 
-from monitor.reports import overview
+from monitor.reports import overview, service
 from monitor.reports.overview import Counts, containing, grade, grouped
 from monitor.reports.status import status_of
 from monitor.store import signals
@@ -13,12 +13,12 @@ from monitor.web.request import RequestContext, route
 
 PageNumber = Annotated[int, Meta(ge=1, le=10**6)]
 
-_SIGNALS_ON_A_PAGE = 100
+_SERVICES_ON_A_PAGE, _SIGNALS_ON_A_PAGE = 20, 100
 
 
 class _Listing(Struct):
     q: str = ""
-    state: Literal["", "breached", "blind", "waiting", "healthy"] = ""
+    state: Literal["", "breached", "blind", "past", "waiting", "healthy"] = ""
     page: PageNumber = 1
 
 
@@ -26,12 +26,23 @@ async def home(ctx: RequestContext) -> Response:
     status = await ctx.store.read(status_of, ctx.config, ctx.now)
     if ctx.is_api:
         return ctx.show("", status)
+    asked, services = ctx.parsed(_Listing), grouped(status.signals, "service")
+    matching = [g for g in services if asked.q.casefold() in g.about["service"].casefold()]
+    end = asked.page * _SERVICES_ON_A_PAGE
+    shown = matching[end - _SERVICES_ON_A_PAGE : end]
+    names = [group.about["service"] for group in shown]
+    alerted = {alert.key for one in status.incidents for alert in one.signals if not alert.end}
+    doubtful = (s for s in status.signals if s.is_troubled or grade(s) == "past")
     return ctx.show(
         "home",
         status,
+        asked=asked,
         counts=Counts.of(status.signals),
-        troubled=sorted((s for s in status.signals if s.is_troubled), key=overview.severity_order),
-        services=grouped(status.signals, "service"),
+        others=sorted((s for s in doubtful if s.key not in alerted), key=overview.severity_order),
+        services=shown,
+        service_count=len(services),
+        has_more=len(matching) > end,
+        lately=await ctx.store.read(service.lately, ctx.config.settings, names, ctx.now),
         probes=grouped(status.signals, "target", "suite"),
     )
 
@@ -41,8 +52,8 @@ async def list_signals(ctx: RequestContext) -> Response:
     about = overview.about_in(ctx.params)
     found = [
         signal
-        for signal in containing(current, asked.q)
-        if about.items() <= signal.about.labels.items() and asked.state in ("", grade(signal))
+        for signal in containing(overview.within(current, about), asked.q)
+        if not asked.state or asked.state == grade(signal)
     ]
     end = asked.page * _SIGNALS_ON_A_PAGE
     shown = sorted(found, key=overview.severity_order)[end - _SIGNALS_ON_A_PAGE : end]

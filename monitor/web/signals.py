@@ -3,21 +3,28 @@
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
+from monitor.core.signal import Subject
 from monitor.detection.subjects import accept
 from monitor.explain.explain import explain
 from monitor.explain.explanation import Explanation
 from monitor.explain.render import markdown
 from monitor.reports import incidents, overview
 from monitor.store import signals
-from monitor.web.chart import chart_of
 from monitor.web.request import RequestContext, download, route, with_api
+from monitor.web.signal_chart import signal_chart
 
 
 async def signal(ctx: RequestContext) -> Response:
-    found = await _explanation(ctx)
-    incident = await ctx.store.read(incidents.of_signal, found.signal, ctx.now)
-    chart = chart_of(found.signal, found.history, found.at)
-    return ctx.show("signal", found, chart=chart, incident=incident)
+    try:
+        found = await _explanation(ctx)
+    except overview.NoSuchSignal:
+        # An Accept can take a signal away for a while, and its alert's link must still work.
+        name, about = ctx.params.get("signal", ""), Subject(**overview.about_in(ctx.params))
+        incident = await ctx.store.read(incidents.of_signal, name, about, ctx.now)
+        if ctx.is_api or not incident:
+            raise
+        return ctx.done(None, "incident", {"incident": incident.id})
+    return ctx.show("signal", found, chart=signal_chart(found.signal, found.history, found.at))
 
 
 async def postmortem(ctx: RequestContext) -> Response:
@@ -32,7 +39,7 @@ async def accept_baseline(ctx: RequestContext) -> Response:
         raise HTTPException(400, f"Name the signal in full, such as {found.key}.")
     if await ctx.store.write(accept, ctx.config, [found.key], ctx.now):
         raise HTTPException(409, "This signal has no baseline; its limit is set in the config.")
-    return ctx.done({"accepted": found.key}, "signal", query | {"done": "accept"})
+    return ctx.show("", {"accepted": found.key})
 
 
 async def _explanation(ctx: RequestContext) -> Explanation:
@@ -42,5 +49,5 @@ async def _explanation(ctx: RequestContext) -> Explanation:
 ROUTES = [
     *with_api("/signal", signal),
     route("/signal.md", postmortem),
-    *with_api("/signal/accept", accept_baseline, "POST"),
+    route("/api/signal/accept", accept_baseline, "POST"),
 ]

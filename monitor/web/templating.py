@@ -1,10 +1,11 @@
 """The templates, and the few functions that they may call. Everything in them is escaped."""
 
+import re
 from hashlib import blake2b
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from monitor.core.format import length_of_time, quantity
 from monitor.detection.specs import spec_of
@@ -21,6 +22,11 @@ STATIC = {file.name: file.read_bytes() for file in sorted((_FOLDER / "static").i
 def _time(at: float) -> Markup:
     """A script rewrites it in the reader's zone."""
     return Markup('<time data-at="{}">{}</time>').format(int(at), moment(at))
+
+
+def _coded(text: str) -> Markup:
+    """Messages put commands and settings in backticks, for the terminal."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
 
 
 def _slice_filter(one: SliceReport) -> dict[str, str]:
@@ -42,6 +48,7 @@ TEMPLATES.filters |= {
     "quantity": quantity,
     "length_of_time": length_of_time,
     "time": _time,
+    "coded": _coded,
     "number": "{:,}".format,
     "grade": grade,
     "pair": lambda value: (value, value),

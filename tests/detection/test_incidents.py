@@ -145,7 +145,7 @@ def test_one_accept_ends_the_whole_incident_and_can_be_undone(slowed):
     assert {s.key for s in incident.signals} == breached
     assert {s.onset for s in slowed.status().signals if s.key in breached} == {slowed.released.at}
     page = f"/signal?signal={min(breached)}"
-    assert "prompt_version changed from v1 to v2" in slowed.client.get(page).text
+    assert "Prompt version changed from v1 to v2" in slowed.client.get("/incident?incident=1").text
 
     def post(action, number=incident.id):
         return slowed.client.post(f"/api/incident/{action}?incident={number}")

@@ -9,6 +9,7 @@ from monitor.core.signal import Signal, State, Subject
 from monitor.core.sketch import sketch_of
 from monitor.explain.explain import explain
 from monitor.explain.origin import Side
+from monitor.explain.render import markdown
 from monitor.prober.record import record
 from monitor.reports.overview import NoSuchSignal, find, query_for
 from monitor.reports.reviews import queue
@@ -69,8 +70,8 @@ def test_a_class_is_the_cause_only_if_it_slowed_alone(store, tmp_path, slowed, c
 
 def test_a_slow_model_is_named_though_the_other_has_longer_answers(store, tmp_path):
     shop = Shop()
-    shop.now = HOURS[0] * HOUR
     for hour in HOURS:
+        shop.now = hour * HOUR
         change = {"minor_slow": 2, "answer": 400} if hour * HOUR >= ONSET else {}
         store.write_now(
             rollups.add, {(hour, k): r for k, r in shop.rollups(HOUR, **change).items()}
@@ -83,8 +84,8 @@ def test_a_slow_model_is_named_though_the_other_has_longer_answers(store, tmp_pa
 
 def test_a_rise_in_cost_is_split(store, tmp_path):
     shop = Shop()
-    shop.now = HOURS[0] * HOUR
     for hour in HOURS:
+        shop.now = hour * HOUR
         change = {"added": 1000} if hour * HOUR >= ONSET else {}
         store.write_now(
             rollups.add, {(hour, k): r for k, r in shop.rollups(HOUR, **change).items()}
@@ -93,6 +94,8 @@ def test_a_rise_in_cost_is_split(store, tmp_path):
     expected = {"price": 1, "model": 1, "cache": 1, "tokens": 1.46}
     assert found.cost_split == pytest.approx(expected, abs=0.03)
     assert (found.causes[-1].kind, found.causes[-1].value) == ("cost", "tokens")
+    assert "The 2,160 tasks since cost $" in found.spend
+    assert "That is 1.5 times the earlier mean" in found.spend
 
 
 def test_a_change_is_suspect_up_to_the_breach_and_no_later(store, tmp_path):
@@ -207,3 +210,95 @@ def test_a_signal_is_found_from_a_part_of_its_name_or_suggested():
     with pytest.raises(NoSuchSignal) as raised:
         find(known, {"signal": "cots", "service": "b"})
     assert raised.value.miss.suggestions == [known[2]]
+
+
+def application_and_provider(tmp_path):
+    provider = {"api": "openai", "model": "gpt-4.1"}
+    return config_in(
+        tmp_path, targets={"p": provider, "t": provider | {"upstream": "p", "service": "shop"}}
+    )
+
+
+@pytest.mark.parametrize(
+    ("last_call_after_s", "expected"), [(-5, "silent"), (20, "silent"), (170, "unknown")]
+)
+def test_calls_from_before_the_onset_do_not_make_live_traffic_steady(
+    store, tmp_path, last_call_after_s, expected
+):
+    """The application has failed every probe for the last three minutes of an hour."""
+    suite, onset = suite_in(tmp_path, "latency", 1), NOW - 180
+    config = application_and_provider(tmp_path)
+    hourly = {
+        (hour, SeriesKey("shop", "m")): Rollup(
+            {"calls": 30}, last_at=min((hour + 1) * HOUR - 1, onset + last_call_after_s)
+        )
+        for hour in HOURS
+    }
+    store.write_now(rollups.add, hourly)
+    results = [
+        result_of(
+            suite,
+            suite.cases[0],
+            at=at,
+            error=Failure(ErrorClass.SERVER, "") if at >= onset else None,
+        )
+        for at in range(int(NOW - HOUR), int(NOW), 30)
+    ]
+    store.write_now(record, config, results, NOW)
+    found = explained(store, config, "availability", {"target": "t"}, onset=onset)
+    assert (found.origin.paths[0].role, found.origin.paths[0].movement) == ("live", expected)
+
+
+def test_the_hour_of_the_onset_does_not_dilute_what_came_after(store, tmp_path):
+    onset = ONSET + HOUR / 2
+
+    def rollup_in(hour):
+        errors = round(100 * min(max(hour + 1 - onset / HOUR, 0), 1))
+        return Rollup({"calls": 100, "error": errors}, last_at=(hour + 1) * HOUR - 1)
+
+    store.write_now(rollups.add, {(h, SeriesKey("shop", "m")): rollup_in(h) for h in HOURS})
+    found = explained(store, config_in(tmp_path), "availability", {"service": "shop"}, onset=onset)
+    (live,) = found.origin.paths
+    assert (live.before.value, live.after.value, live.since) == (1, 0, ONSET + HOUR)
+
+
+def test_probes_are_compared_with_the_same_probes(store, tmp_path):
+    """Only the cheap case has run since the onset, with a new one that has no past."""
+    suite = suite_in(tmp_path, "latency", 3)
+    config = config_in(
+        tmp_path, targets={"t": {"api": "openai", "model": "gpt-4.1", "service": "shop"}}
+    )
+    cheap, dear, new = suite.cases
+    results = [
+        result_of(suite, case, at=hour * HOUR, cost_usd=usd)
+        for hour in HOURS
+        for case, usd in [(cheap, 0.00007), (dear, 0.01) if hour * HOUR < ONSET else (new, 1)]
+    ]
+    store.write_now(record, config, results, NOW)
+    direct = explained(store, config, "cost", {"service": "shop"}, unit="usd").origin.paths[-1]
+    assert (direct.before.value, direct.after.value) == pytest.approx((0.00007, 0.00007))
+    assert direct.movement == "steady"
+
+
+def test_errors_have_a_table_of_their_own_and_the_markdown_names_urgency_and_owner(store, tmp_path):
+    def rollup_of(_, is_after):
+        return Rollup({"calls": 100, "error": 10 * is_after, "error:overloaded": 10 * is_after})
+
+    add_traffic(store, rollup_of)
+    standing = {"urgent": True, "owner": "payments"}
+    found = explained(store, config_in(tmp_path), "availability", {"service": "shop"}, **standing)
+    text = markdown(found)
+    assert "**Urgency:** urgent\n\n**Owner:** payments" in text
+    errors, others = text.split("Calls that fail, by error")[1].split("Calls answered, by slice")
+    assert "| error overloaded | 0.0% | 4,800 | 10.0% |" in errors
+    assert "overloaded" not in others.split("##")[0]
+
+
+def test_only_trouble_that_began_with_it_is_shown_beside_a_breach(store, tmp_path):
+    others = [
+        Signal(name=name, about=Subject(service="shop"), state=State.BREACHED, onset=onset)
+        for name, onset in (("refusal", ONSET + HOUR), ("ttft", ONSET - 9 * HOUR))
+    ]
+    store.write_now(signals.save, "others", others, b"")
+    found = explained(store, config_in(tmp_path), "cost", {"service": "shop"})
+    assert [signal.name for signal in found.related] == ["refusal"]

@@ -3,12 +3,12 @@ import pytest
 from monitor.explain.origin import Movement, Side, conclude, movement
 from monitor.stats.attribution import Cell, Ranked, Sums, shift_of
 
-WORSE, STEADY, UNKNOWN = Movement
+WORSE, STEADY, UNKNOWN, SILENT = Movement
 
 
 @pytest.mark.parametrize(
     ("failing", "count", "expected"),
-    [(0, 0, UNKNOWN), (0, 3, UNKNOWN), (1, 2, UNKNOWN), (3, 300, STEADY), (60, 300, WORSE)],
+    [(0, 0, SILENT), (0, 3, UNKNOWN), (1, 2, UNKNOWN), (3, 300, STEADY), (60, 300, WORSE)],
 )
 def test_a_few_probes_neither_clear_nor_blame(failing, count, expected):
     sides = (False, Sums.share(10, 1000)), (True, Sums.share(failing, count))

@@ -5,11 +5,13 @@ from types import SimpleNamespace
 
 from starlette.testclient import TestClient
 
+from monitor.config.settings import Settings
 from monitor.core.call import Call, Content, Timing
 from monitor.core.clock import HOUR
 from monitor.core.rollup import SeriesKey
 from monitor.core.signal import Signal, State, Subject
 from monitor.core.verdict import Outcome, Verdict
+from monitor.detection import incident_log
 from monitor.export.snapshot import Snapshot
 from monitor.stats.judged_sums import DetectionSums, JudgedSums
 from monitor.stats.ppi import PpiSums
@@ -57,7 +59,9 @@ def add_incident(connection, text="", version="v2"):
         onset=ONSET,
         as_of=NOW - 60,
     )
-    signals.save(connection, "shop", [signal], b"")
+    events.add(connection, events.Event(ONSET, "index_version", "shop", "v1", version))
+    incident_log.record(connection, Settings(), signal.about.id, [signal], ONSET + HOUR)
+    signals.save(connection, signal.about.id, [signal], b"")
     signals.note_analysed(connection, NOW)
     for hours_ago in range(12):
         at = NOW - hours_ago * HOUR
@@ -65,7 +69,6 @@ def add_incident(connection, text="", version="v2"):
         for index, failing in {"v1": 5, version: 35}.items() if at >= ONSET else [("v1", 5)]:
             sums = JudgedSums(PpiSums(judged=20), paced=DetectionSums(failing, 100))
             judged_rollups.add(connection, {(int(at // HOUR), "grounding", _slice(index)): sums})
-    events.add(connection, events.Event(ONSET, "index_version", "shop", "v1", version))
     return _add_failing_call(connection, text, _slice(version))
 
 

@@ -6,17 +6,17 @@ from hypothesis import strategies as st
 from monitor.core.clock import HOUR
 from monitor.core.signal import Signal, State, Subject
 from monitor.store.signals import Point
-from monitor.web.chart import chart_of
+from monitor.web.signal_chart import signal_chart
 
 
 def chart(values, unit="seconds"):
     history = [Point(hour, State.OK, v, v, v, 9, None, None) for hour, v in values.items()]
     signal = Signal(name="ttft", about=Subject(), state=State.OK, unit=unit)
-    return chart_of(signal, history, (max(values) + 1) * HOUR)
+    return signal_chart(signal, history, (max(values) + 1) * HOUR)
 
 
 def test_hours_without_data_are_a_gap():
-    assert chart({1: 1.0, 2: 2.0, 5: 1.0, 6: 1.0}).value.count("M") == 2
+    assert chart({1: 1.0, 2: 2.0, 5: 1.0, 6: 1.0}).paths["value"].count("M") == 2
 
 
 @given(
@@ -25,7 +25,7 @@ def test_hours_without_data_are_a_gap():
 )
 def test_any_history_is_drawn_within_the_frame(values, unit):
     drawn = chart({h: min(v, 1) if unit == "ratio" else v for h, v in sorted(values.items())}, unit)
-    points = re.findall(r"([-\d.]+),([-\d.]+)", drawn.value)
+    points = re.findall(r"([-\d.]+),([-\d.]+)", drawn.paths["value"])
     assert points
     assert all(0 <= float(number) <= 100 for point in points for number in point)
     assert 2 <= len(drawn.value_ticks) <= 7

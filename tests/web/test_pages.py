@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from monitor.core.clock import HOUR
 from monitor.core.signal import Signal, State, Subject
+from monitor.detection import incident_log
 from monitor.prober.record import record
 from monitor.store import manual_runs, signals
 from monitor.store.database import StoreError
@@ -51,11 +52,12 @@ def test_an_empty_install_shows_how_to_connect(tmp_path):
 
 
 def test_the_home_page_is_never_green_once_analysis_has_stopped(site):
-    assert "1 signal is breached" in site.client.get("/").text
+    assert "1 incident is open" in site.client.get("/").text
+    site.store.write_now(incident_log.record, site.config.settings, "service=shop", [], NOW)
     healthy = Signal(
         name="cost", about=Subject(service="shop"), state=State.OK, value=1, unit="usd"
     )
-    site.store.write_now(signals.save, "shop", [healthy], b"")
+    site.store.write_now(signals.save, "service=shop", [healthy], b"")
     home = site.client.get("/").text
     assert "Everything measured is healthy" in home
     assert "<b>$0.00</b> of $10.00" in home
@@ -68,6 +70,7 @@ def test_text_stays_text_on_every_page(tmp_path):
         call = site.store.write_now(add_incident, MARKUP, MARKUP)
         typed = quote(MARKUP)
         for address in (
+            *("/", "/incidents", "/incident?incident=1", "/service?service=shop"),
             *(f"/signal?{GROUNDING}", f"/call?id={call.id}", "/calls", "/review"),
             *(f"/calls?{name}={typed}" for name in ("q", "source", "label")),
             *(f"/signal?signal={typed}", f"/signals?q={typed}&service={typed}"),

@@ -1,6 +1,7 @@
 // Every page works without this. It adds local times, keys, the chart's readout and refreshing.
 
 const REFRESH_MS = 30_000;
+const MARK_REACH_PX = 8;
 const clock = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
 const inFull = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", ...clock });
 const all = (selector) => [...document.querySelectorAll(selector)];
@@ -17,10 +18,6 @@ for (const element of all("[data-zone]")) {
   element.textContent = `· times are in ${inFull.resolvedOptions().timeZone}`;
 }
 
-for (const form of all("[data-confirm]")) {
-  form.addEventListener("submit", (event) => confirm(form.dataset.confirm) || event.preventDefault());
-}
-
 addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("input, select");
   if (isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -32,16 +29,25 @@ addEventListener("keydown", (event) => {
 
 for (const chart of all(".chart")) {
   const spots = [...chart.querySelectorAll("circle")];
-  const point = (chosen) => {
-    for (const spot of spots) spot.classList.toggle("pointed", spot === chosen);
-    const { time, reading } = chosen?.dataset ?? {};
-    chart.querySelector("output").value = chosen ? `${local(time)} · ${reading}` : "";
+  const marks = [...chart.querySelectorAll("[data-mark]")];
+  const isAt = (mark, x) => {
+    const { left, right } = mark.getBoundingClientRect();
+    return left - MARK_REACH_PX <= x && x <= right + MARK_REACH_PX;
   };
-  chart.addEventListener("pointerleave", () => point(null));
-  chart.addEventListener("pointermove", (event) => {
-    const distances = spots.map((spot) => Math.abs(spot.getBoundingClientRect().x - event.clientX));
-    point(spots[distances.indexOf(Math.min(...distances))]);
-  });
+  const show = (chosen, words) => {
+    for (const spot of spots) spot.classList.toggle("pointed", spot === chosen);
+    chart.querySelector("output").value = words.join(" · ");
+  };
+  const point = ({ clientX }) => {
+    const distances = spots.map((spot) => Math.abs(spot.getBoundingClientRect().x - clientX));
+    const spot = spots[distances.indexOf(Math.min(...distances))];
+    const near = marks.filter((mark) => isAt(mark, clientX)).map((mark) => mark.dataset.mark);
+    show(spot, [local(spot.dataset.time), spot.dataset.reading, ...near.slice(-2)]);
+  };
+  chart.addEventListener("pointerdown", point);
+  chart.addEventListener("pointermove", point);
+  // A finger leaves as soon as it lifts, and its reading must stay.
+  chart.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && show(null, []));
 }
 
 for (const context of all(".context")) {

@@ -59,6 +59,7 @@ def upgrade() -> None:
 
     _upgrade_ingest()
     _add_sums()
+    _add_manual_runs()
 
     database = op.get_bind()
     database.execute(sa.text("DELETE FROM kv WHERE name = 'probing/overruns'"))
@@ -140,6 +141,13 @@ def _add_sums() -> None:
         " invalid_calls tasks failed_tasks invalid_tasks priced_tasks claims unsupported_claims"
     )
     op.create_table(
+        "summaries",
+        sa.Column("service", sa.Text, primary_key=True),
+        sa.Column("hour", sa.Integer, primary_key=True),
+        sa.Column("record", sa.LargeBinary, nullable=False),
+    )
+    op.create_index("summaries_by_hour", "summaries", ["hour"])
+    op.create_table(
         "sums",
         sa.Column("label", sa.Text, primary_key=True),
         sa.Column("period", sa.Text, primary_key=True),
@@ -161,6 +169,19 @@ def _add_sums() -> None:
     )
     # The leader sums the history once it has started.
     op.execute("INSERT INTO unsummed SELECT hour + 1 FROM rollups ORDER BY hour DESC LIMIT 1")
+
+
+def _add_manual_runs() -> None:
+    op.create_table(
+        "manual_runs",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
+        sa.Column("suite", sa.Text, nullable=False),
+        sa.Column("target", sa.Text, nullable=False),
+        sa.Column("ended_at", sa.Double),
+        sa.Column("record", sa.Text, nullable=False),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("manual_runs_by_end", "manual_runs", ["ended_at"])
 
 
 def converted(state: bytes) -> bytes:
