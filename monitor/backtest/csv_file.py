@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import chain, islice
 from pathlib import Path
@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from monitor.backtest.errors import InputError
+from monitor.config.tables import Header, TableError, did_you_mean, find_header, is_notes, misspelt
 from monitor.core.clock import DAY
 from monitor.core.usage import MAX_TOKENS
 from monitor.ingest.cardinality import MAX_VALUE_BYTES
@@ -26,11 +27,10 @@ _TOKENS = (
 )
 _SECONDS = ("duration_s", "ttft_s")
 NUMBERS = ("time", *_TOKENS, *_SECONDS)
+COLUMNS = {*REQUIRED, *NUMBERS, "error", "provider"}  # besides labels
 
 _EARLIEST, _LATEST = (datetime(year, 1, 1, tzinfo=UTC).timestamp() for year in (2015, 2100))
 _ROWS_AT_ONCE = 4000
-_MAX_LINES_ABOVE = 20  # the header, such as a title
-_DELIMITERS = ",;\t|"
 # As databases, spreadsheets and data frames write a missing value.
 MISSING = frozenset({"", "nan", "null", "none", "na", "n/a", "#n/a", "\\n", "-"})
 
@@ -43,9 +43,9 @@ class _BadValue(Exception):
         self.row, self.problem = row, problem
 
 
-def read(file: Path, lines: Iterator[str]) -> Iterator[Columns]:
+def read(file: Path, lines: Iterator[str], labels: Collection[str]) -> Iterator[Columns]:
     """Some thousands of rows at a time."""
-    header, delimiter, above = _header(file, lines)
+    header, delimiter, above = _header(file, lines, labels)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
         first_line = above + reader.line_num + 1
@@ -67,28 +67,25 @@ def _lines_in(rows: Sequence[list[str]]) -> int:
     return len(rows) + sum(cell.count("\n") for cell in chain.from_iterable(rows))
 
 
-def _header(file: Path, lines: Iterable[str]) -> tuple[list[str], str, int]:
-    """Its names, its delimiter, and its line."""
-    best: tuple[list[str], str, int] = [], ",", 1
-    for number, line in enumerate(islice(lines, _MAX_LINES_ABOVE), 1):
-        for delimiter in _DELIMITERS:
-            names = [
-                re.sub(r"[\s-]+", "_", n.strip().strip('"').lower()) for n in line.split(delimiter)
-            ]
-            if len(set(REQUIRED) & set(names)) > len(set(REQUIRED) & set(best[0])):
-                cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-                best = [re.sub(r"[\s-]+", "_", c.strip().lower()) for c in cells], delimiter, number
-        if set(REQUIRED) <= set(best[0]):
-            if twice := [name for name in best[0] if name and best[0].count(name) > 1]:
-                raise InputError(file, number, f"the header has {twice[0]} twice")
-            return best
-    if not best[0]:
+def _header(file: Path, lines: Iterable[str], labels: Collection[str]) -> Header:
+    try:
+        header = find_header(lines, REQUIRED, _name)
+    except TableError as error:
+        raise InputError(file, error.line, str(error)) from None
+    if header is None:
         expected = f"OTLP JSON lines, or CSV with the header {','.join(REQUIRED)}"
         raise InputError(file, 1, f"expected {expected}")
-    missing = [name for name in REQUIRED if name not in best[0]]
-    others = [name[:40] for name in best[0] if name not in REQUIRED][:20]
-    hint = f"; its other columns are {', '.join(others)}" if others else ""
-    raise InputError(file, best[2], f"the header lacks {', '.join(missing)}{hint}")
+    known = {*COLUMNS, *labels}
+    for name in header.names:
+        if name not in known and (meant := misspelt(name, known - {*header.names})):
+            raise InputError(file, header.line, f"{name} is no known column; {did_you_mean(meant)}")
+    return header._replace(
+        names=["" if n not in known and is_notes(n) else n for n in header.names]
+    )
+
+
+def _name(cell: str) -> str:
+    return re.sub(r"[\s-]+", "_", cell.strip().lower())
 
 
 def _columns(header: list[str], rows: list[list[str]], delimiter: str) -> Columns:
@@ -119,9 +116,10 @@ def _transposed(header: list[str], rows: list[list[str]]) -> Columns:
 
 
 def _is_a_call(header: list[str], row: list[str], number: int) -> bool:
-    """Blank rows are not, and nor is the header of a file that was appended."""
-    cells = [cell.strip().lower() for cell in row]
-    if not any(cells) or cells == header:
+    """A row with nothing but a note is not, and nor is the header of a file that was appended."""
+    cells = [cell.strip() for cell in row]
+    named = [(name, cell) for name, cell in zip(header, cells, strict=False) if name and cell]
+    if all(_name(cell) == name for name, cell in named) and not any(cells[len(header) :]):
         return False
     needed = 1 + max(map(header.index, REQUIRED))
     if len(cells) < needed or any(cells[len(header) :]):

@@ -70,7 +70,7 @@ def of_files(files: Sequence[Path], settings: Settings, progress: Progress) -> B
                 spans = spans or Spans(settings)
                 spans.read(file, chain([first], lines))
             else:
-                for columns in csv_file.read(file, chain([first], lines)):
+                for columns in csv_file.read(file, chain([first], lines), table.label_of):
                     table.add(columns)
     from_spans = spans.traffic(lambda share: progress("Metering", share)) if spans else []
     if spans and spans.invalid:

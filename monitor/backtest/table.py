@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from monitor.backtest.csv_file import MISSING, NUMBERS, REQUIRED
+from monitor.backtest.csv_file import COLUMNS, MISSING, NUMBERS
 from monitor.backtest.lone_calls import UNKNOWN_MODEL, costs_of, traffic_of
 from monitor.backtest.traffic import Traffic
 from monitor.config.settings import Settings
@@ -34,7 +34,7 @@ class Table:
         self.lack_errors: set[str] = set()  # services that came with no `error` column
         self._settings, self._pricer = settings, settings.pricer()
         labels = {**_OWN_LABELS, **settings.traffic.labels}
-        self._label_of = {
+        self.label_of = {
             column.lower(): label for label, names in labels.items() for column in (*names, label)
         }
         self._series: dict[tuple[str, SeriesKey], int] = {}  # with its provider
@@ -42,9 +42,8 @@ class Table:
 
     def add(self, columns: Mapping[str, Any]) -> None:
         """As `csv_file.read` gives them."""
-        labels = {self._label_of[name]: columns[name] for name in columns if name in self._label_of}
-        self.ignored |= columns.keys() - self._label_of.keys() - {*REQUIRED, *NUMBERS}
-        self.ignored -= {"", "error", "provider"}
+        labels = {self.label_of[name]: columns[name] for name in columns if name in self.label_of}
+        self.ignored |= columns.keys() - self.label_of.keys() - COLUMNS - {""}
         size = len(columns["time"])
         texts = [columns.get("provider", [""] * size), columns["service"], columns["model"]]
         distinct, codes = _distinct(list(zip(*texts, *labels.values(), strict=True)))

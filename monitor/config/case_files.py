@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from monitor.config.cells import cell_value, json_value, not_json, string_value
 from monitor.config.errors import ConfigError, ConfigIssue, KeyPath, Locate
+from monitor.config.tables import MAX_LINES_ABOVE, Header, TableError, find_header, is_notes
 from monitor.config.yaml_file import MAX_FILE_BYTES, YamlFile, read_text
 
 MAX_ROWS = 100_000
@@ -27,6 +28,10 @@ class Rows(NamedTuple):
     file: Path
     rows: list[Any]
     locate: Locate  # from (row index, key, ...) to a line
+
+    @property
+    def is_table(self) -> bool:
+        return self.file.suffix.lower() in (".csv", ".tsv")
 
 
 def read_rows(file: Path) -> Rows:
@@ -49,7 +54,7 @@ def read_rows(file: Path) -> Rows:
         return numbered[int(key[0])][0] if key else 1
 
     rows = Rows(file, [row for _, row in numbered], locate)
-    return rows if suffix in (".csv", ".tsv") else _tidied(rows)
+    return rows if rows.is_table else _tidied(rows)
 
 
 @lru_cache(maxsize=1024)
@@ -61,10 +66,10 @@ def field_name(header: str) -> str:
 
 
 def _tidied(rows: Rows) -> Rows:
-    """Undoes what a data frame leaves in a JSON or YAML file."""
+    """Undoes what a data frame leaves in a JSON or YAML file, and drops notes."""
     for index, row in enumerate(rows.rows):
         for key, value in list(row.items()) if isinstance(row, dict) else ():
-            if _INDEX_COLUMN.fullmatch(str(key)):
+            if _INDEX_COLUMN.fullmatch(str(key)) or is_notes(field_name(str(key))):
                 del row[key]
             elif isinstance(value, str):
                 try:
@@ -114,30 +119,32 @@ def _json_rows(file: Path) -> list[tuple[int, Any]]:
 
 
 def _csv_rows(file: Path) -> list[tuple[int, Any]]:
-    records = _csv_records(file)
-    if not records:
+    if not re.search(r"\w", text := read_text(file)):
         return []
-    (header_line, header), *body = records
-    columns = [field_name(cell) for cell in header]
-    if "id" not in columns:
-        message = "the first row must be the header, with an `id` column; remove anything above it"
-        raise ConfigError(ConfigIssue(file, header_line, (), message))
-    for name, count in Counter(filter(None, columns)).items():
-        if count > 1:
-            raise ConfigError(ConfigIssue(file, header_line, (name,), "this column appears twice"))
+    csv.field_size_limit(MAX_FILE_BYTES)
+    lines = io.StringIO(text)
+    try:
+        header = find_header(lines, ["id"], field_name)
+    except TableError as error:
+        raise ConfigError(ConfigIssue(file, error.line, (), str(error))) from None
+    if header is None:
+        message = f"expected a header with an `id` column, under at most {MAX_LINES_ABOVE} lines"
+        raise ConfigError(ConfigIssue(file, 1, (), message))
+    columns, body = header.names, _csv_records(file, lines, header)
 
     first_named = next(index for index, name in enumerate(columns) if name)
-    indexes = {index for index, name in enumerate(columns) if _INDEX_COLUMN.fullmatch(name)}
+    unread = {
+        n for n, name in enumerate(columns) if _INDEX_COLUMN.fullmatch(name) or is_notes(name)
+    }
+    # A spreadsheet gives every row as many cells as the header, and a stray separator does not.
+    if {len(cells) for _, cells in body} == {len(columns)}:
+        unread |= {n for n, name in enumerate(columns) if not name and n > first_named}
     rows = []
     for line, cells in body:
         row = {}
         for index, cell in enumerate(cells):
             # pandas saves its row numbers first, under no header.
-            if (
-                not cell
-                or index in indexes
-                or (index < first_named and _ROW_NUMBER.fullmatch(cell))
-            ):
+            if not cell or index in unread or (index < first_named and _ROW_NUMBER.fullmatch(cell)):
                 continue
             if index >= len(columns) or not columns[index]:
                 message = f"cell {index + 1} has no header; quote text that has the separator in it"
@@ -151,21 +158,16 @@ def _csv_rows(file: Path) -> list[tuple[int, Any]]:
     return rows
 
 
-def _csv_records(file: Path) -> list[tuple[int, list[str]]]:
-    # Excel may name its separator on a first line; blank it, to keep the line numbers.
-    text = re.sub(r"\Asep=.$", "", read_text(file), flags=re.MULTILINE)
-    header = re.search(r"^.*\w.*$", text, re.MULTILINE)
-    separator = max(",;\t|", key=header[0].count) if header else ","
-    csv.field_size_limit(MAX_FILE_BYTES)
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+def _csv_records(file: Path, lines: Iterable[str], header: Header) -> list[tuple[int, list[str]]]:
+    reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
     records: list[tuple[int, list[str]]] = []
-    line = 1
+    line = header.line + 1
     try:
         for record in reader:
             if any(cells := [cell.strip() for cell in record]):
-                _refuse_too_many(file, len(records))  # the first is the header
                 records.append((line, cells))
-            line = reader.line_num + 1
+                _refuse_too_many(file, len(records))
+            line = header.line + reader.line_num + 1
     except csv.Error as error:
         raise ConfigError(
             ConfigIssue(file, line, (), f"a quote is out of place: {error}")

@@ -44,6 +44,11 @@ def _vars(values: dict[Any, Any]) -> dict[str, Any]:
 Vars = Annotated[dict[Any, Any], AfterValidator(_vars)]
 
 
+def names_in(template: str) -> list[str]:
+    """What it seems to ask for, in any of the styles."""
+    return re.findall(r"\{[{%\s-]*(?:if |for \w+ in )?(\w+)", template)
+
+
 def render(template: str, values: Mapping[str, Any]) -> str:
     """Jinja if it has Jinja's marks, and otherwise `{name}` or `${name}`. Raises ValueError."""
     if _JINJA.search(template):

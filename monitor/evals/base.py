@@ -306,6 +306,7 @@ class Suite:
     file: Path
     case_file: Path
     refreshed: date | None
+    unread_columns: tuple[str, ...] = ()  # of its case file
 
     @property
     def blocking(self) -> bool:
@@ -334,6 +335,11 @@ class Suite:
         found, count, wanted = [], len(self.cases), self.kind.min_cases
         if not self.owner.strip() or self.owner.startswith("<"):
             found.append("it has no owner, so a breach goes to nobody; set `owner`")
+        if self.unread_columns:
+            names = ", ".join(self.unread_columns)
+            found.append(
+                f"these columns are not read: {names}; if that is meant, begin each with #"
+            )
         if not self.heartbeat:
             if count < wanted:
                 moves = f"so one case is {100 / count:.0f} points of any rate"

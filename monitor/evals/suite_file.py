@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from datetime import date
+from difflib import get_close_matches
 from functools import cache
 from typing import Annotated, Any, Self
 
@@ -30,8 +31,9 @@ from monitor.config.fields import (
 )
 from monitor.config.prompt import Prompt, request_options
 from monitor.config.schedule import NAMED, Schedule, parse_schedule
+from monitor.config.tables import did_you_mean, misspelt
 from monitor.config.targets import Target
-from monitor.config.templates import render, substitute
+from monitor.config.templates import names_in, render, substitute
 from monitor.config.yaml_file import YamlFile, read_text
 from monitor.evals.base import EvalKind, Mode, Suite, request_for
 from monitor.evals.cases import Case, SuitePrompt
@@ -129,6 +131,7 @@ def read_suite(document: YamlFile, targets: Mapping[str, Target]) -> Suite:
         return shared_tools if case.tools is None else _tool_names(case)
 
     rows = _rows(document, written.cases)
+    unread = _drop_unread_columns(rows, written, [targets[name] for name in names])
     suite = Suite(
         name=written.name,
         kind=kind,
@@ -145,6 +148,7 @@ def read_suite(document: YamlFile, targets: Mapping[str, Target]) -> Suite:
         file=file,
         case_file=rows.file,
         refreshed=written.refreshed,
+        unread_columns=unread,
     )
     _check_system_templates(suite, rows, [targets[name] for name in names])
     return suite
@@ -195,6 +199,35 @@ def _rows(document: YamlFile, cases: Any) -> Rows:
     if not (file := beside(document.file, cases)).is_file():
         raise ConfigError(document.problem(("cases",), f"there is no file {file}"))
     return read_rows(file)
+
+
+def _drop_unread_columns(rows: Rows, prompt: SuitePrompt, targets: list[Target]) -> tuple[str, ...]:
+    """Returns their names. One that looks meant for a field, of any kind, is an error."""
+    if not rows.is_table:
+        return ()
+    fields = sorted({"query", *(name for kind in KINDS.values() for name in kind.case_fields)})
+    first_use = {name: index for index, row in reversed([*enumerate(rows.rows)]) for name in row}
+    unread = sorted(n for n in first_use if n not in fields and not n.startswith(VAR_PREFIX))
+    if not unread:
+        return ()
+    template = read_text(prompt.input_file) if prompt.input_file else ""
+    texts = repr([template, prompt.system, *(target.system for target in targets), rows.rows])
+    variables = {field_name(v): v for v in [*names_in(texts), *prompt.vars]}
+    for name in unread:
+        word, _, rest = name.replace(".", "_").partition("_")
+        kin = [field for field in fields if len(word) > 2 and field.partition("_")[0] == word]
+        variable = variables.get(rest if word in ("var", "vars") else name)
+        if meant := (
+            (variable and VAR_PREFIX + variable)
+            or misspelt(name, fields)
+            or next(iter(get_close_matches(name, kin, 1, 0)), "")
+        ):
+            key, message = ("cases", first_use[name], name), f"unknown key; {did_you_mean(meant)}"
+            raise ConfigError(ConfigIssue(rows.file, rows.locate(key[1:]), key, message))
+    for row in rows.rows:
+        for name in unread:
+            row.pop(name, None)
+    return tuple(unread)
 
 
 def _fields(row: dict[Any, Any], kind: EvalKind[Any, Any]) -> dict[str, Any] | None:

@@ -8,9 +8,11 @@ from pydantic import AliasChoices, BaseModel, Field
 from monitor.config.case_files import Rows, field_name, read_rows
 from monitor.config.errors import ConfigError, ConfigIssue, validate
 from monitor.config.fields import Text, Texts, one_of
+from monitor.config.tables import did_you_mean, misspelt
 from monitor.core.call import Content
 
 MAX_ROWS = 20_000
+_NAMES_OF_QUESTION = ("query", "prompt", "question")
 
 
 class Labelled(NamedTuple):
@@ -27,7 +29,7 @@ class _Row(BaseModel):
     id: Text
     group: Text = ""
     task: Text = ""
-    question: Text = Field("", validation_alias=AliasChoices("query", "prompt", "question"))
+    question: Text = Field("", validation_alias=AliasChoices(*_NAMES_OF_QUESTION))
     context: Texts = []
     answer: Text
     label: str
@@ -51,6 +53,7 @@ def read_labelled(file: Path, kind: str) -> list[Labelled]:
         raise ConfigError(
             ConfigIssue(file, 0, (), f"expected from 1 to {MAX_ROWS:,} labelled rows")
         )
+    _refuse_misspelt(rows)
     labelled: list[Labelled] = []
     problems: list[ConfigIssue] = []
     first_line: dict[str, int] = {}
@@ -69,6 +72,21 @@ def read_labelled(file: Path, kind: str) -> list[Labelled]:
     if problems:
         raise ConfigError(*problems)
     return labelled
+
+
+def _refuse_misspelt(rows: Rows) -> None:
+    """A field that the file has is not misspelt, so `labeller` may stand beside `label`."""
+    first_use: dict[str, tuple[int, str]] = {}
+    for index, row in enumerate(rows.rows):
+        for key in row if isinstance(row, dict) else ():
+            first_use.setdefault(field_name(str(key)), (index, key))
+    absent = _Row.model_fields.keys() - first_use.keys() - {"question"}
+    if first_use.keys().isdisjoint(_NAMES_OF_QUESTION):
+        absent.update(_NAMES_OF_QUESTION)
+    for name, place in first_use.items():
+        if meant := misspelt(name, absent):
+            message = f"unknown key; {did_you_mean(meant)}"
+            raise ConfigError(ConfigIssue(rows.file, rows.locate(place), (name,), message))
 
 
 def _labelled(rows: Rows, index: int, model: type[_Row]) -> Labelled:

@@ -55,9 +55,18 @@ def test_the_form_of_a_csv_file_does_not_matter(tmp_path, outage):
     assert found_in(tmp_path / "0.csv", tmp_path / "1.csv") == expected
 
 
+def test_a_title_and_notes_change_nothing(tmp_path, outage):
+    plain = write(outage, tmp_path / "plain.csv")
+    header, *rows = plain.read_text().splitlines()
+    noted = [f'"see {n},\nsaid ""slow""",{row}' for n, row in enumerate(rows)]
+    lines = ["Calls in June,,,", "", f"Notes,{header}", *noted, "that is all" + "," * 8]
+    (tmp_path / "noted.csv").write_text("\n".join(lines))
+    assert found_in(tmp_path / "noted.csv") == found_in(plain)
+
+
 def test_a_european_spreadsheet_is_read():
     lines = [HEADER.replace(",", ";"), "2026/06/08 06:26:40;shop;m;1000;200;2,5"]
-    [columns] = csv_file.read(Path("f"), iter(lines))
+    [columns] = csv_file.read(Path("f"), iter(lines), ())
     assert (columns["time"][0], columns["duration_s"][0]) == (1780900000, 2.5)
 
 
@@ -115,6 +124,10 @@ def test_a_real_sdks_twin_spans_count_once(tmp_path):
         ("", "f: it is empty"),
         (HEADER, "there are no calls"),
         ("time,service,model,tokens\n", "f:1: the header lacks input_tokens, output_tokens"),
+        (f"{HEADER},eror\n", "f:1: eror is no known column; did you mean 'error'?"),
+        (f"{HEADER},cache_read_token\n", "did you mean 'cache_read_tokens'?"),
+        (f"{HEADER},promt_version\n", "did you mean 'prompt_version'?"),
+        (f"{ROW}\n{HEADER}\n{ROW}", "f:1: this looks like a row"),
         (f"{HEADER},model\n", "f:1: the header has model twice"),
         (f"{HEADER}\n{ROW}\n\n{ROW},7", "f:4: this row has 7 fields"),
         (f"{HEADER}\n{ROW}\n1780900000,shop", "f:3: this row has 2 fields"),

@@ -38,6 +38,11 @@ def separated(by):
     return CSV.replace(",", by).replace(f"hi{by}", "hi,")
 
 
+def with_column(name, cell='"[check, later"'):
+    text = CSV.replace("class\n", f"class,{name}\n")
+    return text.replace("short\n", f"short,{cell}\n").replace("using\n", f"using,{cell}\n")
+
+
 SPREADSHEETS = {
     "semicolons": separated(";"),
     "tabs": separated("\t"),
@@ -47,6 +52,13 @@ SPREADSHEETS = {
     "empty columns": CSV.replace("class\n", "class,,\n").replace("short", "short,,"),
     "a full stop": CSV.replace("short", "Short."),
     "full-width letters": CSV.replace("short", "\uff53hort"),
+    "a title": 'Latency cases,,\n"Saved on 2 May,\nfor review",,\n,,\n' + CSV,
+    "a title with other separators": 'Cases; draft; 5" screens; v2\n' + CSV,
+    "a heading on two lines": CSV.replace("task_class", '"Task\nClass"'),
+    "notes": with_column("Notes") + ",,,see above\n",
+    "notes under any name": with_column("Asked by"),
+    "notes under no name": with_column(""),
+    "two columns of notes": with_column("Comment,Comment", "x,y"),
     "capitals": CSV.replace("id,input", " ID ,INPUT"),
 }
 
@@ -99,9 +111,16 @@ def test_another_encoding_is_refused_with_the_remedy(complaint, name, encoding):
 
 ROW = '{"id": "a", "input": "Hi"}'
 REFUSED = [
-    ("c.csv", "Latency cases,,\n" + CSV, "1: the first row must be the header"),
+    ("c.csv", "z,Hi,short\n" + CSV, "1: this looks like a row, but is above the header on line 2"),
+    ("c.csv", "Cases\nname,input\na,Hi", "1: expected a header with an `id` column"),
+    ("c.csv", "Cases\n\nid,input\na,Hi\na,Ho", "5: cases[1].id: 'a' is already used on line 4"),
+    ("c.csv", "id,input,task clas\na,Hi,b", "2: cases[0].task_clas: unknown key; did you mean"),
+    ("c.csv", "id,input,system prompt\na,Hi,b", "2: cases[0].system_prompt: unknown key; did"),
+    ("c.csv", "id,input,expected_output\na,Hi,b", "2: cases[0].expected_output: unknown key"),
+    ("c.csv", "id,input,rubric\na,Hi,b", "2: cases[0].rubric: unknown key"),
+    ("c.csv", "id,input,city\na,In {{city}}?,b", "2: cases[0].city: unknown key; did you mean 'va"),
     ("c.csv", CSV + "\n007,Again,short", "6: cases[2].id: '007' is already used on line 2"),
-    ("c.csv", "id,input,Input\na,b,c", "1: input: this column appears twice"),
+    ("c.csv", "id,input,Input\na,b,c", "1: the header has input twice"),
     ("c.csv", "id,input\na,Hello, world", "2: cell 3 has no header; quote text"),
     ("c.csv", 'id,input\na,"Hello\nb,Hi', "2: a quote is out of place"),
     ("c.csv", "id,input,params\na,Hi,{seed: 1}", "2: params: not JSON"),
@@ -126,6 +145,13 @@ REFUSED = [
 @pytest.mark.parametrize(("name", "text", "told"), REFUSED, ids=[told for *_, told in REFUSED])
 def test_anything_ambiguous_is_refused_with_its_line(complaint, name, text, told):
     assert complaint(files(name, text)).startswith(f"{name}:{told}")
+
+
+def test_a_column_that_is_not_read_is_named_unless_it_is_plainly_notes(loaded):
+    text = "id,input,vars.notes,Notes,# why,banned\na,{{notes}},Hi,x,y,z"
+    suite = loaded(files("c.csv", text)).suites["s"]
+    assert (suite.cases[0].input[0]["content"], suite.unread_columns) == ("Hi", ("banned",))
+    assert any("not read: banned" in line for line in suite.advice(0))
 
 
 def _files(kind, name, text, more=""):
