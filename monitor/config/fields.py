@@ -137,6 +137,8 @@ def _url(value: str) -> str:
     parts = urlsplit(value)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError("expected a URL that starts with http:// or https://")
+    if mark := re.search(r"<[^<>]*>", value):
+        raise ValueError(f"{mark[0]} is a placeholder; put the real name in its place")
     if parts.username:
         raise ValueError("keep credentials out of the URL; use headers with ${VARIABLE}")
     return value

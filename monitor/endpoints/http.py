@@ -3,6 +3,8 @@
 import json
 import re
 import uuid
+from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import Any
 
 import httpx
@@ -15,11 +17,15 @@ from monitor.core.request import Request, text_of
 from monitor.endpoints import transport
 from monitor.endpoints.timing import EndpointError, ResponseRecorder, count
 
+_ARGUMENT_KEYS = ("arguments", "input", "args")
+_TOOL_CALL_KEY = re.compile(r"(?i)(tool|function)_?(call|use|invocation)s?")
+
 
 class HttpEndpoint:
     def __init__(self, target: HttpTarget) -> None:
         self._target = target
         self._paths = target.reply
+        self._is_path_proven = not target.reply.tool_calls  # or else a reply has had that path
         self._client = transport.http_client(target)
         self._client.headers["accept"] = "application/json, text/event-stream"
 
@@ -27,23 +33,40 @@ class HttpEndpoint:
         self, request: Request, headers: dict[str, str], into: ResponseRecorder
     ) -> None:
         body = _fill(self._target.body, _placeholder_values(request)) | request.params
-        url = self._target.url
+        url, parts = self._target.url, list[Any]()
         async with self._client.stream("POST", url, json=body, headers=headers) as response:
             await transport.raise_for_status(response, lambda body: self._read(body, into, {}))
             if into.is_event_stream:
                 into.streamed = True
-                found_text = await self._read_stream(response, into)
+                found_text = await self._read_stream(response, into, parts)
             else:
-                found_text = self._read(json.loads(await response.aread()), into, {})
+                parts.append(json.loads(await response.aread()))
+                found_text = self._read(parts[0], into, {})
+        self._check_tool_calls_path(parts)
         if not (found_text or into.tool_calls) and into.stop_reason != "refusal":
             message = f"the reply has no text at {self._paths.text!r}; see reply.text"
             raise EndpointError(ErrorClass.BAD_REPLY, message)
 
-    async def _read_stream(self, response: httpx.Response, into: ResponseRecorder) -> bool:
+    def _check_tool_calls_path(self, parts: list[Any]) -> None:
+        """A reply may leave the path out when no tool was called, so its absence is no proof."""
+        path = self._paths.tool_calls or ""
+        for part in () if self._is_path_proven else parts:
+            for found in _likely_tool_calls(part, re.findall(r"\w+", path)[-1:]):
+                message = (
+                    f"the reply has nothing at {path!r}, but seems to have tool calls at "
+                    f"{found.lstrip('.') or '@'!r}; see reply.tool_calls"
+                )
+                raise EndpointError(ErrorClass.MONITOR, message)
+
+    async def _read_stream(
+        self, response: httpx.Response, into: ResponseRecorder, parts: list[Any]
+    ) -> bool:
         counts: dict[str, int] = {}
         found_text, is_bare_text = False, self._paths.text == "@"
         async for event in EventSource(response).aiter_sse():
             data = _event_data(event.data, is_bare_text)
+            if not self._is_path_proven:
+                parts.append(data)
             if event.event == "error":
                 self._read(data, into, counts, takes_text=False)
                 raise transport.reported_error(data, streamed=True)
@@ -79,7 +102,9 @@ class HttpEndpoint:
         if passages := find(paths.context):
             listed = passages if isinstance(passages, list) else [passages]
             into.context = list(dict.fromkeys([*into.context, *map(_as_text, listed)]))
-        if found := find(paths.tool_calls):
+        found = find(paths.tool_calls)
+        self._is_path_proven |= found is not None
+        if found:
             for call in found if isinstance(found, list) else [found]:
                 _read_tool_call(call, into)
         into.model = str(find(paths.model) or into.model)
@@ -106,7 +131,7 @@ def _read_tool_call(call: Any, into: ResponseRecorder) -> None:
         call = {"name": call}
     function = call.get("function") or call if isinstance(call, dict) else {}
     name = function.get("name") or function.get("toolName")
-    given = (function.get(key) for key in ("arguments", "input", "args", "parameters"))
+    given = (function.get(key) for key in (*_ARGUMENT_KEYS, "parameters"))
     arguments = next((_as_text(value) for value in given if value is not None), None)
     if name and (call.get("index") is None or not into.streamed):
         into.add_tool_call(
@@ -117,6 +142,21 @@ def _read_tool_call(call: Any, into: ResponseRecorder) -> None:
     else:
         message = "a tool call in the reply has no name; see reply.tool_calls"
         raise EndpointError(ErrorClass.BAD_REPLY, message)
+
+
+def _likely_tool_calls(data: Any, names: list[str], at: str = "") -> Iterator[str]:
+    """The paths of what is named like tool calls, or like one of `names`, or has their form."""
+    if isinstance(data, list):
+        for index, item in enumerate(data):
+            yield from _likely_tool_calls(item, names, f"{at}[{index}]")
+    elif isinstance(data, dict):
+        if data.keys() & {"name", "toolName"} and data.keys() & _ARGUMENT_KEYS:
+            yield at
+        for key, value in data.items():
+            if value and isinstance(value, list | dict):
+                if _TOOL_CALL_KEY.fullmatch(key) or get_close_matches(key, names, 1, 0.8):
+                    yield f"{at}.{key}"
+                yield from _likely_tool_calls(value, names, f"{at}.{key}")
 
 
 def _event_data(data: str, is_bare_text: bool) -> Any:

@@ -101,6 +101,7 @@ class Cache(EvalKind[Case, Threshold]):
     case_type, threshold_type = Case, Threshold
     schedule = "hourly"
     repeats_only_in_gate = is_sequential = True
+    cache_results = ("hit", "miss", "never_cached")
     min_cases = 1
 
     def request(self, request: Request, target: Target) -> Request:

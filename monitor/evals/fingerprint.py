@@ -16,7 +16,7 @@ from monitor.core.format import quantity
 from monitor.core.request import Request
 from monitor.core.signal import Signal, State, Subject
 from monitor.core.verdict import Outcome, ProbeResult, Verdict, unscored
-from monitor.evals.base import EvalKind, KindMonitor, Redact, Run, Suite
+from monitor.evals.base import STEP, EvalKind, KindMonitor, Redact, Run, Suite
 from monitor.evals.cases import Case
 from monitor.evals.thresholds import Threshold
 from monitor.evals.trials import Trial
@@ -85,7 +85,7 @@ class FingerprintMonitor(KindMonitor):
 
     def _add(self, result: ProbeResult) -> None:
         self.began_at = self.began_at if self.sent else result.at
-        self.sent, self.sent_at = self.sent + 1, result.at
+        self.sent, self.sent_at = self.sent + (result.verdict.code != STEP), result.at
         if result.call and result.call.cost_usd:
             self.costs.append(result.call.cost_usd)
         for answer in _answers([result]):
@@ -98,7 +98,7 @@ class FingerprintMonitor(KindMonitor):
 
     def _end_round(self) -> None:
         if self.costs:
-            latest = sum(self.costs) / len(self.costs)
+            latest = sum(self.costs) / max(min(len(self.costs), self.sent), 1)
             self.usd_per_probe = 0.75 * (self.usd_per_probe or latest) + 0.25 * latest
         if self.answers:
             self.history.add_round(self.began_at, self.answers)
@@ -146,7 +146,7 @@ class Fingerprint(EvalKind[Case, FingerprintThreshold]):
     case_type, threshold_type = Case, FingerprintThreshold
     specs, monitor_type = (FINGERPRINT,), FingerprintMonitor
     schedule, per_round = "hourly", 30
-    repeats_only_in_gate = True
+    repeats_only_in_gate = tries_without_room = True
     min_cases = 1
 
     def request(self, request: Request, target: Target) -> Request:
@@ -164,7 +164,7 @@ class Fingerprint(EvalKind[Case, FingerprintThreshold]):
         """Any answer passes. Only many together say anything."""
         call, answer = run.calls[-1], run.content.answer
         # Taken for an answer, this would be the same for ever, whatever the model.
-        if not answer or answer.lstrip().startswith("<think"):
+        if not run.content.begins_an_answer:
             reason = "no answer began; if the model thinks first, raise `reasoning_tokens`"
             return unscored(self.name, "no_first_token", reason)
         asked = msgspec.json.encode([call.requested_model, _without_transport(run.request)])
@@ -188,7 +188,7 @@ class Fingerprint(EvalKind[Case, FingerprintThreshold]):
         self, suite: Suite, old: Sequence[ProbeResult], new: Sequence[ProbeResult]
     ) -> Sequence[Case]:
         before, after = _comparable(old, new)
-        found, rounds = stats.compare(before, after), len(old) / suite.per_round
+        found, rounds = stats.compare(before, after), _probes(old) / suite.per_round
         is_enough = rounds >= (ROUNDS_WITH_LOGPROBS if found.has_logprobs else ROUNDS_TO_COMPARE)
         if is_enough or found.progress >= 1 or _is_mostly_lost(old) or _is_mostly_lost(new):
             return []
@@ -252,7 +252,11 @@ def _input_tokens(call: Call | None) -> int:
 
 
 def _is_mostly_lost(results: Sequence[ProbeResult]) -> bool:
-    return len(_answers(results)) < len(results) / 2
+    return len(_answers(results)) < _probes(results) / 2
+
+
+def _probes(results: Sequence[ProbeResult]) -> int:
+    return sum(result.verdict.code != STEP for result in results)
 
 
 def _first_word(answer: str) -> str:

@@ -5,7 +5,6 @@ from sqlalchemy import Connection
 from monitor.core.call import USAGE_TYPES, Call, ErrorClass
 from monitor.core.metrics import MetricBatch
 from monitor.core.verdict import Outcome, ProbeResult
-from monitor.evals.cache import Cache
 from monitor.export import catalogue as metrics
 from monitor.load import Config
 from monitor.store import calls, events, reviews, totals
@@ -49,7 +48,7 @@ def start_at_zero(connection: Connection, config: Config, now: float) -> None:
             _zero_target(updates, target)
             updates.add(metrics.ROUNDS, 0, **about)
             updates.add(metrics.ROUNDS_MISSED, 0, **about)
-            for result in ("hit", "miss", "never_cached") if isinstance(suite.kind, Cache) else ():
+            for result in suite.kind.cache_results:
                 updates.add(metrics.PROBE_CACHE_CHECKS, 0, result=result, **about)
             for task_class in task_classes:
                 for outcome in Outcome:

@@ -89,13 +89,20 @@ class Prober:
     async def send(self, suite: Suite, case: Case, target: str) -> list[ProbeResult]:
         """One run, checked and redacted, but not judged."""
         endpoint = self.config.settings.targets[target]
-        request = request_for(suite, case, endpoint, self.client.has_reasoned(target, endpoint))
+        thinks = self.client.has_reasoned(target, endpoint) and not suite.kind.tries_without_room
+        request = request_for(suite, case, endpoint, thinks)
         calls: list[Call | None] = [None]
         if suite.kind.needs_tool_calls and not endpoint.reports_tool_calls:
             reason = "this target does not report tool calls; set `reply.tool_calls`"
             verdict = unscored(suite.kind.name, "no_tools", reason)
         else:
-            calls = await suite.kind.run(case, request, partial(self._call, suite, target))
+            send = partial(self._call, suite, target)
+            calls = await suite.kind.run(case, request, send)
+            if suite.kind.tries_without_room and _ended_before_an_answer(calls[-1]):
+                without_room, request = request, request_for(suite, case, endpoint, True)
+                calls += (
+                    await suite.kind.run(case, request, send) if request != without_room else []
+                )
             # A user's pattern may take a second, which other probes must not wait for.
             verdict = await asyncio.to_thread(
                 check, suite, case, calls, request.tools, self.config.pricer, request
@@ -152,3 +159,7 @@ class Prober:
         # Cutting first could leave half of a secret, which no rule would recognise.
         reason = self.config.redactor.redact_text(verdict.reason, about)
         return replace(verdict, reason=reason[:_MAX_REASON])
+
+
+def _ended_before_an_answer(call: Call | None) -> bool:
+    return bool(call and call.truncated and call.content and not call.content.begins_an_answer)

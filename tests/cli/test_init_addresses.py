@@ -4,7 +4,9 @@ import pytest
 import yaml
 
 from monitor.cli.init import init
+from monitor.config.errors import ConfigError
 from monitor.config.providers import Provider
+from monitor.load import load
 
 AZURE = "https://shop.openai.azure.com"
 
@@ -26,3 +28,9 @@ def test_the_route_is_left_off(tmp_path, provider, given, written):
     init(tmp_path, Provider(provider), base_url=given)
     target = yaml.safe_load((tmp_path / "evalmon.yaml").read_text())["targets"]["prod"]
     assert target["base_url"] == "/".join(given.split("/")[:3]) + written
+
+
+def test_the_placeholder_for_an_azure_resource_is_not_valid(tmp_path):
+    init(tmp_path, Provider.AZURE)
+    with pytest.raises(ConfigError, match=r"prod\.base_url: <your-resource> is a placeholder"):
+        load(tmp_path / "evalmon.yaml")

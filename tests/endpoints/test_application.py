@@ -118,3 +118,36 @@ def test_arguments_may_be_called_parameters(answered):
     reply = whole({"text": "Done", "tools": [{"name": "track", "parameters": {"id": 1}}]})
     call = answered("http", reply, reply={"text": "text", "tool_calls": "tools"})
     assert call.content.tool_calls[0].arguments == '{"id": 1}'
+
+
+@pytest.mark.parametrize(
+    ("reply", "found"),
+    [
+        (whole({"text": "Done", "toolCalls": ["track"]}), "toolCalls"),
+        (whole({"text": "Done", "used": ["track"]}), "used"),
+        (
+            whole({"text": "Done", "trace": {"steps": [{"name": "a", "args": {}}]}}),
+            "trace.steps[0]",
+        ),
+        (STREAM + sse({"text": "a"}) + sse({"tool_calls": [_TRACK]}) + sse("[DONE]"), "tool_calls"),
+    ],
+)
+def test_a_mistyped_path_to_tool_calls_is_not_taken_for_no_call(answered, reply, found):
+    call = answered("http", reply, reply={"text": "text", "tool_calls": "usedd"})
+    assert call.error.kind == "monitor"
+    assert f"at {found!r}; see reply.tool_calls" in call.error.message
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {},
+        {"tool_calls": []},
+        {"tools": [{"name": "track", "parameters": {}}], "sources": [{"name": "faq"}]},
+        {"used": [], "trace": [{"name": "search", "input": "a"}]},
+    ],
+)
+def test_a_reply_may_have_no_tool_calls(answered, more):
+    paths = {"text": "text", "tool_calls": "used"}
+    call = answered("http", whole({"text": "Done", **more}), reply=paths)
+    assert (call.error, call.content.tool_calls) == (None, ())

@@ -205,6 +205,25 @@ async def test_a_model_that_thinks_first_gets_the_probes_that_the_sum_buys(
         assert project(watch.config, watch.now)[0].usd_per_day == pytest.approx(0.25)
 
 
+async def test_a_model_that_thinks_only_sometimes_is_the_same_model(client, endpoint, tmp_path):
+    def reply(body):
+        has_room = body["max_tokens"] > 1
+        return thoughts.pop() if thoughts else "Otter" if has_room else "Ot"
+
+    thoughts, endpoint.reply = [], reply
+    unknown, suite = endpoint.target | {"model": "new"}, {"params": {"logprobs": None}}
+    with watching(client, tmp_path, unknown, suite | {"per_round": 12}) as watch:
+        await watch.learn()
+        thoughts.append("<think>")
+        assert [(await watch.hour()).state for _ in range(3)] == [State.OK] * 3
+
+
+async def test_an_unknown_model_that_always_thinks_gets_room_to_answer(client, endpoint, tmp_path):
+    endpoint.reply = lambda body: "<think>" if body["max_tokens"] == 1 else "Otter"
+    with watching(client, tmp_path, endpoint.target | {"model": "odd"}, {"per_round": 4}) as watch:
+        assert (await watch.hour()).samples == 4
+
+
 @pytest.mark.parametrize("said", ["", "<think>"])
 async def test_a_model_that_never_begins_an_answer_is_not_green(client, endpoint, tmp_path, said):
     endpoint.reply = lambda body: said

@@ -80,7 +80,10 @@ async def passes_the_starter_suites(rig, config):
 async def test_init_writes_a_config_that_works(rig, tmp_path, monkeypatch, name):
     for variable in ("ANTHROPIC", "OPENAI", "AZURE_OPENAI", "GEMINI"):
         monkeypatch.setenv(f"{variable}_API_KEY", "unused")
-    assert CliRunner().invoke(app, ["init", str(tmp_path), "--provider", name]).exit_code == 0
+    options = ["--provider", name] + ["--base-url", "https://shop.openai.azure.com"] * (
+        name == "azure"
+    )
+    assert CliRunner().invoke(app, ["init", str(tmp_path), *options]).exit_code == 0
     file = tmp_path / "evalmon.yaml"
     config = load(file)
     assert warnings(config, project(config, MIDNIGHT), MIDNIGHT) == []
