@@ -35,6 +35,13 @@ def secret(variable: str) -> str:
     return os.environ.get(variable, "").strip()
 
 
+def not_set(variables: list[str]) -> str:
+    """With the cure. A running process cannot see a variable that is set later."""
+    is_are, it = ("is", "it") if len(variables) == 1 else ("are", "them")
+    cure = f"set {it} in evalmon's environment, and start evalmon again"
+    return f"{', '.join(variables)} {is_are} not set; {cure}"
+
+
 def _origin(url: str) -> tuple[str, str | None, str]:
     parts = urlsplit(url)
     return parts.scheme, parts.hostname, parts.netloc.lower()

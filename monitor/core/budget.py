@@ -228,8 +228,15 @@ def charge_for(call: Call, reserved: float, bound: Bound = Bound.CERTAIN) -> flo
     return max(reserved * _may_be_billed(call, bound), call.cost_usd or 0.0)
 
 
+def calls_given_back(call: Call) -> int:
+    """A call is counted when it is reserved, before anyone knows that it cannot be sent."""
+    return int(call.error is not None and call.error.is_unsent)
+
+
 def _may_be_billed(call: Call, bound: Bound) -> bool:
     assert call.error
+    if call.error.is_unsent:
+        return False
     if call.error.status:
         return bound == Bound.NONE and call.error.status in _STATUSES_AFTER_WORK
     return call.timing.total_s is not None or call.error.kind == ErrorClass.MONITOR

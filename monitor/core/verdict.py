@@ -44,3 +44,12 @@ class ProbeResult(Struct, frozen=True, kw_only=True):
     step: str = ""  # for a case of several calls, such as "write" and "read"
     # Sent because an earlier result looked bad. It helps to decide, and stays out of the rates.
     confirming: bool = False
+
+    @property
+    def why_unsent(self) -> str:
+        """What stopped it, or its judging, on evalmon's side."""
+        if self.call and self.call.error and self.call.error.is_unsent:
+            return f"its probes cannot be sent: {self.call.error.message}"
+        if self.verdict.code in ("no_judge", "judge_monitor", "judge_unpriced"):
+            return f"its answers cannot be sent to the judge: {self.verdict.reason}"
+        return ""

@@ -30,7 +30,7 @@ from monitor.prober.batches import Batches
 from monitor.prober.runner import Prober
 from monitor.prober.scheduler import Scheduler
 from monitor.reports import suite_lint
-from monitor.store import events, kv, ledger, maintenance, sums
+from monitor.store import events, kv, ledger, maintenance, manual_runs, sums
 from monitor.store.database import Store
 
 log = structlog.get_logger()
@@ -101,6 +101,8 @@ class Leader:
             self._config = config
         for adhoc_run in await self.store.write(scheduler.take_adhoc_runs, config, self.clock()):
             self._scheduler.run_adhoc(adhoc_run)
+        for run_id in await self.store.read(manual_runs.unfinished):
+            self._scheduler.run_manual(run_id)
 
     async def _judge_batches(self) -> None:
         prober = Prober(self.reloader.config, self.client, self.store, self.clock)

@@ -84,6 +84,7 @@ class TargetMonitor(Struct, array_like=True, tag="target"):
         )
         self.obstacle = _NOT_ITS_FAULT.get(kind, "") if kind and not is_gone else ""
         if self.obstacle:
+            self.obstacle = result.why_unsent or self.obstacle
             return
         self.errors.add(rule, bool(kind), 1, call.at, is_confirming=result.confirming)
         if kind is None:

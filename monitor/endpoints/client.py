@@ -28,6 +28,7 @@ from monitor.endpoints.reasoning import is_asked_to_think
 # The process holds each call's deadline itself. Silence for this much longer means it is stuck.
 _GRACE_S = 10.0
 _START_TIMEOUT_S = 60.0
+_OURS = (ErrorClass.MONITOR, ErrorClass.AUTH)  # if they come before the request is written
 
 
 class _WorkerLost(Exception):
@@ -116,6 +117,8 @@ class EndpointClient:
             )
         if call.has_reasoned and not is_asked_to_think(request.params):
             self._reasoning.add((name, target.model))
+        if call.error and call.error.kind in _OURS and call.timing.total_s is None:
+            call = replace(call, error=replace(call.error, is_unsent=not call.error.status))
         return _priced(call, target, pricer)
 
     def has_reasoned(self, name: str, target: Target) -> bool:
@@ -162,6 +165,10 @@ class EndpointClient:
         timeout_s += TOKEN_TIMEOUT_S if target.auth else 0
         try:
             process = await self._ready({name: target})
+        except (_WorkerLost, OSError):
+            message = "the process that times calls cannot start; the log may say why"
+            return Failure(ErrorClass.MONITOR, message, is_unsent=True)
+        try:
             return await process.request(method, name, *arguments(), timeout_s=timeout_s + _GRACE_S)
         except (_WorkerLost, OSError):
             return Failure(ErrorClass.MONITOR, "the process that times calls died")

@@ -15,7 +15,7 @@ import httpx
 from msgspec.structs import replace
 
 from monitor.config.apis import APIS
-from monitor.config.targets import HttpTarget, ModelTarget, Target, secret
+from monitor.config.targets import HttpTarget, ModelTarget, Target, not_set, secret
 from monitor.core.call import Call, Content, ErrorClass, Failure, ToolCall, Usage
 from monitor.core.failures import is_policy_block
 from monitor.core.request import Request
@@ -261,7 +261,7 @@ def _identifier(received: object) -> str:
 
 def _open(target: Target) -> Endpoint:
     if missing := target.missing_variables():
-        raise EndpointError(ErrorClass.MONITOR, f"{', '.join(missing)} is not set")
+        raise EndpointError(ErrorClass.MONITOR, not_set(missing))
     for variable in target.secret_variables():
         # The HTTP client's own complaint would quote the value.
         if not (secret(variable).isascii() and secret(variable).isprintable()):

@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 
 from monitor.config.prompt import request_options
 from monitor.config.settings import JudgeSettings
+from monitor.config.targets import not_set
 from monitor.core.budget import Denial, Quote, Reservation, Spend
 from monitor.core.call import Call, Content, ErrorClass, Failure
 from monitor.core.clock import Clock
@@ -104,7 +105,7 @@ class Judge:
         if (judge := self.config.settings.judge) is None:
             return unscored(judge_request.kind, "no_judge", "the config has no `judge` section")
         if missing := judge.missing_variables():
-            return unscored(judge_request.kind, "judge_monitor", f"{', '.join(missing)} is not set")
+            return unscored(judge_request.kind, "judge_monitor", not_set(missing))
         request, now = request_for(judge_request, judge), self.clock()
         if (size := len(request.question.encode())) > judge.max_input_size:
             reason = f"its {size:,} bytes are over judge.max_input_size, and are never cut to fit"

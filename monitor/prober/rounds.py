@@ -35,12 +35,7 @@ def cases_of_adhoc_run(
 ) -> Sequence[Case]:
     if new_monitor := suite.kind.monitor_type:
         return (monitor or new_monitor()).cases_of_round(suite)
-    is_whole = {
-        "change": True,
-        "asked": not suite.runs_in_subsets,
-        "confirm": suite.kind.is_case_by_case,
-    }
-    if is_whole[adhoc_run.reason]:
+    if adhoc_run.reason != "confirm" or suite.kind.is_case_by_case:
         return suite.cases
     fitting = [
         case for case in _interleaved(suite) if adhoc_run.task_class in ("", case.task_class)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -23,14 +23,15 @@ from monitor.evals.base import AWAITING_JUDGE, KindMonitor, Suite
 from monitor.evals.cases import Case
 from monitor.export import catalogue as metrics
 from monitor.load import Config
-from monitor.prober import record
+from monitor.prober import progress, record, retries
 from monitor.prober.rounds import cases_of_adhoc_run, cases_of_round, starts_at_once
 from monitor.prober.runner import Prober
-from monitor.store import adhoc_runs, batch_jobs, events, maintenance, slots, totals
+from monitor.store import adhoc_runs, batch_jobs, events, maintenance, manual_runs, slots, totals
 from monitor.store.adhoc_runs import AdHocRun
 from monitor.store.database import StoreError
 from monitor.store.events import Event
 from monitor.store.lease import LeaseLost
+from monitor.store.manual_runs import ManualRun
 
 log = structlog.get_logger()
 
@@ -39,6 +40,11 @@ _MAX_SKEW_S = 60.0  # between two replicas' clocks
 _TRIGGERS = {"model": "model-change", "prompt_version": "prompt-change"}
 # A rollout shows up in several services at once, and is worth one run.
 _MIN_TRIGGER_INTERVAL_S = 10 * MINUTE
+# Why a round ended early, for the person who asked for it.
+_STOPPED = "evalmon stopped, or another replica took the lead"
+_GONE = "the config no longer runs this suite on this target"
+_PAUSED = "the target is in a maintenance window, which pauses its probes"
+_LOST = "evalmon or its store failed; the log has the cause"
 
 # A kind's own monitor of a suite on a target, as it is stored at a time.
 ReadMonitor = Callable[[Connection, Suite, str, float], KindMonitor | None]
@@ -76,7 +82,9 @@ class Scheduler:
         self._read_monitor = read_monitor
         self._on_results = on_results
         self._timers = AsyncIOScheduler(timezone=UTC)
-        self._running: dict[_Recurring | AdHocRun, asyncio.Task[None]] = {}
+        self._running: dict[_Recurring | AdHocRun | int, asyncio.Task[None]] = {}
+        # By target: each suite and case that could not reach it.
+        self._shut_out: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._stopping = False
         self._timers.start()
@@ -95,6 +103,8 @@ class Scheduler:
                     coalesce=True,
                 )
         self.catch_up()
+        for target in prober.config.settings.targets:
+            self._retry(target)
 
     def catch_up(self) -> None:
         """Starts whatever is due. Timers stand still while a machine sleeps or its clock jumps."""
@@ -111,6 +121,10 @@ class Scheduler:
             and not self._stopping
         ):
             self._running[adhoc_run] = asyncio.create_task(self._run_adhoc(suite, adhoc_run))
+
+    def run_manual(self, run_id: int) -> None:
+        if run_id not in self._running and not self._stopping:
+            self._running[run_id] = asyncio.create_task(self._run_manual(run_id))
 
     @property
     def has_long_rounds_under_way(self) -> bool:
@@ -201,13 +215,77 @@ class Scheduler:
 
     async def _run_adhoc(self, suite: Suite, adhoc_run: AdHocRun) -> None:
         try:
-            monitor = await self._monitor_of(suite, adhoc_run.target)
-            cases = cases_of_adhoc_run(suite, adhoc_run, self._prober.clock(), monitor)
+            cases = await self._cases_of(suite, adhoc_run)
             await self._run_round(suite, adhoc_run.target, cases, adhoc_run.reason == "confirm")
         except Exception:
             log.exception("a round failed", suite=adhoc_run.suite, target=adhoc_run.target)
         finally:
             del self._running[adhoc_run]
+
+    async def _cases_of(self, suite: Suite, adhoc_run: AdHocRun) -> Sequence[Case]:
+        prober, target, now = self._prober, adhoc_run.target, self._prober.clock()
+        if adhoc_run.reason == "retry":
+            # A round that is due anyway goes first, so that no case is paid for twice.
+            own = (_Recurring(suite.name, target, schedule) for schedule in suite.schedules)
+            if due := [self._running[one] for one in own if one in self._running]:
+                await asyncio.wait(due)
+            lost = await prober.store.write(
+                retries.cases_to_retry, prober.config, suite, target, now
+            )
+            if not (lost and suite.kind.monitor_type):
+                return lost
+        return cases_of_adhoc_run(suite, adhoc_run, now, await self._monitor_of(suite, target))
+
+    def _retry(self, target: str) -> None:
+        self._shut_out.pop(target, None)
+        for suite in self._prober.config.suites.values():
+            if suite.schedule or suite.runs_on:
+                self.run_adhoc(AdHocRun(suite.name, target, "retry"))
+
+    def _retry_once_reached(self, result: ProbeResult) -> None:
+        """A token file can appear, or a key be accepted again, with no reload."""
+        shut_out = self._shut_out[result.target]
+        if result.verdict.code in retries.NO_ACCESS:
+            shut_out.add((result.suite, result.case))
+        elif (result.suite, result.case) in shut_out and result.call and not result.call.error:
+            self._retry(result.target)
+
+    async def _run_manual(self, run_id: int) -> None:
+        try:
+            run = await self._prober.store.read(manual_runs.get, run_id)
+            if run and run.ended_at is None:
+                # One that has started is not taken up again, so that a crash loop pays only once.
+                ending = _STOPPED if run.started_at else await self._run_in_sight(run_id, run)
+                run.problem, run.ended_at = ending or run.problem, self._prober.clock()
+                await self._prober.store.write(manual_runs.save, run_id, run)
+        except StoreError as error:
+            log.error("cannot probe", run=run_id, cause=str(error))
+        finally:
+            del self._running[run_id]
+
+    async def _run_in_sight(self, run_id: int, run: ManualRun) -> str:
+        """Returns why it ended early, if it did."""
+        suite = self._prober.config.suites.get(run.suite)
+        if not (suite and run.target in suite.targets):
+            return _GONE
+
+        async def save() -> None:
+            prober = self._prober
+            await prober.store.write(progress.save, prober.config, run_id, run, prober.clock())
+
+        async def note(case: Case, results: list[ProbeResult]) -> None:
+            progress.add_case(run, suite, case, results)
+            await save()
+
+        try:
+            cases = await self._cases_of(suite, AdHocRun(run.suite, run.target, "asked"))
+            run.started_at, run.total = self._prober.clock(), len(cases)
+            await save()
+            ending = await self._run_round(suite, run.target, cases, on_case=note)
+        except Exception:
+            log.exception("a round failed", suite=run.suite, target=run.target)
+            return _LOST
+        return ending or _LOST * (run.done < run.total)
 
     async def _run_round(
         self,
@@ -217,22 +295,28 @@ class Scheduler:
         confirming: bool = False,
         can_wait: bool = False,
         due: float | None = None,
-    ) -> None:
+        on_case: Callable[[Case, list[ProbeResult]], Awaitable[None]] | None = None,
+    ) -> str:
+        """Returns why it ended early, if it did."""
         store, was_interrupted = self._prober.store, False
         for case in cases:
             while was_interrupted and store.writes_are_failing and not self._stopping:  # noqa: ASYNC110
                 await asyncio.sleep(1)
             was_interrupted = False
             try:
-                if not await self._run_case(suite, target, case, confirming, can_wait, due):
-                    return
+                results = await self._run_case(suite, target, case, confirming, can_wait, due)
+                if isinstance(results, str):
+                    return results
                 due = None
+                if on_case:
+                    await on_case(case, results)
             except LeaseLost:
                 raise
             except StoreError as error:
                 # The slot is claimed, so nothing else would run the rest of its cases.
                 log.error("lost a probe", suite=suite.name, case=case.id, cause=str(error))
                 was_interrupted = True
+        return ""
 
     async def _run_case(
         self,
@@ -242,16 +326,16 @@ class Scheduler:
         confirming: bool,
         can_wait: bool,
         due: float | None,
-    ) -> bool:
-        """False if the round should end."""
+    ) -> list[ProbeResult] | str:
+        """Its results, or why the round should end."""
         async with self._turn(target, suite.heartbeat):
             prober = self._prober
             current = prober.config.suites.get(suite.name)
             if self._stopping or not current or target not in current.targets:
-                return False
+                return _STOPPED if self._stopping else _GONE
             settings = prober.config.settings
             if await prober.store.read(maintenance.is_open, settings, target, prober.clock()):
-                return False
+                return _PAUSED
             judge, began = settings.judge, prober.clock()
             if not (can_wait and judge and judge.batch):
                 results = await prober.run(suite, case, target)
@@ -262,15 +346,16 @@ class Scheduler:
             delay.set(metrics.ROUND_DELAY, max(began - due, 0), suite=suite.name, target=target)
             await prober.store.write(totals.add, delay, prober.clock())
         if not results:
-            return True
+            return results
         if confirming:
             results = [replace(result, confirming=True) for result in results]
         await prober.store.write(record.record, prober.config, results, prober.clock())
         self._on_results(results)
+        self._retry_once_reached(results[-1])
         for result in results:
             if result.verdict.outcome != Outcome.PASS:
                 _log_trouble(result)
-        return True
+        return results
 
     @asynccontextmanager
     async def _turn(self, target: str, is_heartbeat: bool) -> AsyncIterator[None]:
@@ -307,6 +392,7 @@ def _log_trouble(result: ProbeResult) -> None:
         outcome=result.verdict.outcome.value,
         cause=result.verdict.code,
         **({"status": error.status} if error and error.status else {}),
+        **({"problem": error.message} if error and error.is_unsent else {}),
     )
 
 

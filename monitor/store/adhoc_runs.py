@@ -11,8 +11,8 @@ from monitor.store.sql import insert
 class AdHocRun(NamedTuple):
     suite: str
     target: str
-    # A person asked for a round; a model or prompt changed; or a signal looks bad.
-    reason: Literal["asked", "change", "confirm"]
+    # A person asked; a model or prompt changed; a signal looks bad; or a key may have been mended.
+    reason: Literal["asked", "change", "confirm", "retry"]
     task_class: str = ""  # only these cases
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, bindparam, select
 
 from monitor.config.settings import Settings
-from monitor.core.budget import Account, Denial, Quote, Reservation, Spend
+from monitor.core.budget import Account, Denial, Quote, Reservation, Spend, calls_given_back
 from monitor.core.call import Call
 from monitor.core.clock import DAY, Clock, day_of
 from monitor.store import kv
@@ -53,7 +53,8 @@ def reconcile(connection: Connection, quote: Quote, reservation: Reservation, ca
     """Returns what the call was charged."""
     account = _load(connection, reservation.account, reservation.day)
     charge = account.reconcile(quote, reservation, call)
-    _enter(connection, reservation.day, account.name, charge - reservation.usd, 0)
+    extra_usd = charge - reservation.usd
+    _enter(connection, reservation.day, account.name, extra_usd, -calls_given_back(call))
     _save(connection, account)
     return charge
 
@@ -111,7 +112,8 @@ class MemoryLedger:
         return self._account.reserve(quote, cap(self._account), self._clock())
 
     async def reconcile(self, quote: Quote, reservation: Reservation, call: Call) -> None:
-        self._account.enter(self._account.reconcile(quote, reservation, call) - reservation.usd)
+        charge = self._account.reconcile(quote, reservation, call)
+        self._account.enter(charge - reservation.usd, -calls_given_back(call))
 
 
 def _load(connection: Connection, name: str, day: int) -> Account:

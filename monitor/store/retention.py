@@ -6,7 +6,7 @@ from sqlalchemy import Connection, delete, func, select, update
 from monitor.config.settings import Retention
 from monitor.core.clock import DAY, HOUR, day_of
 from monitor.core.verdict import Verdict
-from monitor.store import outlines, slots, sums
+from monitor.store import manual_runs, outlines, slots, sums
 from monitor.store.schema import (
     calls,
     events,
@@ -32,6 +32,7 @@ _SLOTS_KEPT_S = 35 * DAY
 def prune(connection: Connection, keep: Retention, now: float) -> bool:
     """True if there is more to do."""
     slots.forget(connection, now - _SLOTS_KEPT_S)
+    manual_runs.forget(connection, now - keep.calls)
     connection.execute(delete(spend).where(spend.c.day < day_of(now - keep.rollups)))
     connection.execute(delete(events).where(events.c.at < now - keep.rollups))
     connection.execute(delete(incidents).where(incidents.c.ends_at < now - keep.rollups))
