@@ -1,15 +1,21 @@
 """The suites, and each one's history by case."""
 
+from collections import defaultdict
+
 from msgspec import Struct
+from sqlalchemy import Connection
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
+from monitor.core.signal import Signal
 from monitor.evals.base import Suite
-from monitor.reports.overview import Counts, grouped, severity_order
-from monitor.reports.suites import CASES_ON_A_PAGE, history_of
-from monitor.store import adhoc_runs, signals
+from monitor.reports.overview import severity_order
+from monitor.reports.suites import CASES_ON_A_PAGE, Summary, history_of, summary_of
+from monitor.store import manual_runs, signals
 from monitor.web.overview import PageNumber
 from monitor.web.request import RequestContext, route, with_api
+
+_MAX_PROBES = 20_000  # that the list of suites looks back through
 
 
 class _Asked(Struct):
@@ -19,30 +25,34 @@ class _Asked(Struct):
 
 
 async def suites(ctx: RequestContext) -> Response:
-    groups = grouped(await ctx.store.read(signals.current, ctx.now), "suite", "target")
-    counts = {tuple(group.about.values()): group.counts for group in groups}
-    return ctx.show("suites", ctx.config.suites, counts=counts)
+    own = await _signals_by_suite(ctx)
+    pairs = [(suite, target) for suite in ctx.config.suites.values() for target in suite.targets]
+
+    def read(connection: Connection) -> dict[tuple[str, str], Summary]:
+        return {
+            (s.name, t): summary_of(connection, s, t, own[s.name, t], _MAX_PROBES // len(pairs))
+            for s, t in pairs
+        }
+
+    return ctx.show("suites", ctx.config.suites, summaries=await ctx.store.read(read))
 
 
 async def suite(ctx: RequestContext) -> Response:
-    (chosen, target), page = _chosen(ctx), ctx.parsed(_Asked).page
-    found = await ctx.store.read(history_of, chosen, target, page)
-    about = {"suite": chosen.name, "target": target}.items()
-    current = await ctx.store.read(signals.current, ctx.now)
-    own = sorted((s for s in current if about <= s.about.labels.items()), key=severity_order)
-    has_more = found.total > page * CASES_ON_A_PAGE
-    standing = {"troubled": [s for s in own if s.is_troubled], "counts": Counts.of(own)}
-    return ctx.show("suite", found, 200, suite=chosen, page=page, has_more=has_more, **standing)
+    (chosen, target), page = chosen_suite(ctx), ctx.parsed(_Asked).page
+    own = sorted((await _signals_by_suite(ctx))[chosen.name, target], key=severity_order)
+    found = await ctx.store.read(history_of, chosen, target, own, page)
+    return ctx.show(
+        "suite",
+        found,
+        suite=chosen,
+        signals=own,
+        run_id=await ctx.store.read(manual_runs.under_way, chosen.name, target),
+        page=page,
+        has_more=found.total > page * CASES_ON_A_PAGE,
+    )
 
 
-async def probe(ctx: RequestContext) -> Response:
-    chosen, target = _chosen(ctx)
-    await ctx.store.write(adhoc_runs.ask, adhoc_runs.AdHocRun(chosen.name, target, "asked"))
-    back = {"suite": chosen.name, "target": target, "done": "probe"}
-    return ctx.done({"asked": [(chosen.name, target)]}, "suite", back)
-
-
-def _chosen(ctx: RequestContext) -> tuple[Suite, str]:
+def chosen_suite(ctx: RequestContext) -> tuple[Suite, str]:
     asked = ctx.parsed(_Asked)
     if (found := ctx.config.suites.get(asked.suite)) is None:
         raise HTTPException(404, "The config has no suite of this name.")
@@ -52,8 +62,11 @@ def _chosen(ctx: RequestContext) -> tuple[Suite, str]:
     return found, target
 
 
-ROUTES = [
-    route("/suites", suites),
-    *with_api("/suite", suite),
-    *with_api("/suite/probe", probe, "POST"),
-]
+async def _signals_by_suite(ctx: RequestContext) -> defaultdict[tuple[str, str], list[Signal]]:
+    found = defaultdict(list)
+    for signal in await ctx.store.read(signals.current, ctx.now):
+        found[signal.about.suite, signal.about.target].append(signal)
+    return found
+
+
+ROUTES = [route("/suites", suites), *with_api("/suite", suite)]

@@ -52,7 +52,7 @@ def test_from_the_alerts_link_to_the_cause_and_a_promoted_case(demo, page, prome
     page.goto(wait_until(links, PATIENCE_S, "the alert")[0])
     assert page.locator("#cause").inner_text().startswith("Index version v2 accounts for")
     assert page.locator("#origin").inner_text().startswith("Us")
-    assert "Index version v2" in page.locator("#slices .leading").first.inner_text()
+    assert "Index version v2" in page.locator(".slices .leading").first.inner_text()
     page.locator(".chart").hover()
     assert "%" in page.locator(".chart output").inner_text()
 
@@ -85,7 +85,19 @@ def test_the_review_queue_is_worked_by_keyboard(demo, page):
 
 def test_pages_fit_a_phone_and_show_the_readers_time(demo, page):
     page.set_viewport_size({"width": 360, "height": 700})
-    for path in ("", "signals", "calls", "suites", "suite?suite=latency", "review", "signal"):
+    for path in (
+        "",
+        "signals",
+        "calls",
+        "suites",
+        "suite?suite=latency",
+        "review",
+        "signal",
+        "incidents",
+        "runbooks",
+        "report",
+        "service?service=order-agent",
+    ):
         page.goto(f"{demo[0]}/{path}")
         assert page.evaluate("document.documentElement.scrollWidth") == 360, path
     time = page.locator("footer time")
@@ -103,10 +115,10 @@ def test_probe_now_probes_and_accepting_a_baseline_ends_the_breach(demo, page):
     before = probes()
     page.goto(f"{url}/{signal}")
     page.get_by_role("button", name="Probe now").click()
-    assert "probes start" in page.locator("p.notice").inner_text()
     wait_until(lambda: probes() != before, PATIENCE_S, "the probes")
+    page.get_by_role("link", name="Back to the signal").click()
 
-    page.on("dialog", lambda dialog: dialog.accept())
-    page.get_by_role("button", name="Accept a new baseline").click()
-    page.get_by_text("The present level is the new baseline.").wait_for()
+    page.get_by_role("link", name="Accept a new baseline").click()
+    page.get_by_role("button", name="Accept").click()
+    page.get_by_text("are the new baselines").wait_for()
     assert get(f"{url}/api/{signal}").json()["signal"]["state"] != "breached"
