@@ -12,9 +12,9 @@ from monitor.config.errors import ConfigError, ConfigIssue, validate
 from monitor.config.settings import Settings
 from monitor.config.yaml_file import YamlFile
 from monitor.core.pricing import Pricer
-from monitor.core.redaction import Redactor
 
 if TYPE_CHECKING:
+    from monitor.core.redaction import Redactor
     from monitor.evals.base import Suite
 
 
@@ -33,7 +33,7 @@ class Config:
         return self.settings.pricer()
 
     @cached_property
-    def redactor(self) -> Redactor:
+    def redactor(self) -> "Redactor":
         return self.settings.redactor()
 
     @cached_property

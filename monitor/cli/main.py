@@ -39,11 +39,13 @@ gc.set_threshold(200_000)
 atexit.register(gc.freeze)
 # NumPy would start a thread for each of the machine's cores, for arrays too small to share out.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Pydantic would search every installed package for plugins, and show them the config.
+os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
 
 
 class _Command(TyperCommand):
     def get_params(self, ctx: Any) -> list[Any]:
-        return _with_bare_flags(super().get_params(ctx))
+        return _with_plain_types(super().get_params(ctx))
 
 
 class _Commands(UserDict[str, Any]):
@@ -62,14 +64,16 @@ class _Group(TyperGroup):
         self.commands = _Commands(_MODULES)
 
     def get_params(self, ctx: Any) -> list[Any]:
-        return _with_bare_flags(super().get_params(ctx))
+        return _with_plain_types(super().get_params(ctx))
 
 
-def _with_bare_flags(parameters: list[Any]) -> list[Any]:
-    """Typer shows `<bool>` beside a flag, as if it took a value."""
+def _with_plain_types(parameters: list[Any]) -> list[Any]:
+    """Typer shows `<bool>` beside a flag, as if it took a value, and `<list[str]>` for a string."""
     for parameter in parameters:
-        if isinstance(parameter, TyperOption) and parameter.is_flag:
-            parameter.metavar = ""
+        if not isinstance(parameter, TyperOption) or parameter.is_flag:
+            parameter.display_type_rich = lambda ctx: None
+        elif parameter.multiple:
+            parameter.metavar = parameter.metavar or "<str>"
     return parameters
 
 

@@ -3,22 +3,22 @@
 Commands import the rest of evalmon only once they run, so that `--help` is instant.
 """
 
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated, NamedTuple, NoReturn
 
 import msgspec
 import typer
 from rich.cells import cell_len
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 if TYPE_CHECKING:
+    from rich.console import Console
+
     from monitor.load import Config
     from monitor.store.database import Store
 
@@ -35,35 +35,49 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 _WIDTH_IN_A_PIPE = 200
 
 
-def text(content: object, style: str = "") -> Text:
+class Styled(NamedTuple):
+    plain: str
+    style: str
+
+
+def text(content: object, style: str = "") -> Styled:
     """Anything from a user or a model goes through here, so that it stays text."""
-    return Text(_CONTROLS.sub("\ufffd", str(content)), style)
+    return Styled(_CONTROLS.sub("\ufffd", str(content)), style)
 
 
-def console(stderr: bool = False) -> Console:
+def console(stderr: bool = False) -> "Console":
+    from rich.console import Console  # slow to import, and plain output does without it
+
     is_terminal = (sys.stderr if stderr else sys.stdout).isatty()
     width = None if is_terminal else _WIDTH_IN_A_PIPE
     return Console(stderr=stderr, width=width, markup=False, highlight=False, emoji=False)
 
 
 def say(content: object = "", style: str = "", stderr: bool = False) -> None:
-    console(stderr).print(text(content, style), soft_wrap=True)
+    shown, stream = text(content).plain, sys.stderr if stderr else sys.stdout
+    if style and (stream.isatty() or os.environ.get("FORCE_COLOR")):
+        console(stderr).print(shown, style=style, soft_wrap=True)
+    else:
+        print(shown.expandtabs(), file=stream, flush=True)
 
 
 def print_table(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
     """A column whose name begins with `>` is aligned right."""
     columns = list(columns)
-    cells = [[cell if isinstance(cell, Text) else text(cell) for cell in row] for row in rows]
+    cells = [[cell if isinstance(cell, Styled) else text(cell) for cell in row] for row in rows]
     if not sys.stdout.isatty():
         _print_unwrapped(columns, [[" ".join(c.plain.split()) for c in row] for row in cells])
         return
+    from rich.table import Table
+    from rich.text import Text
+
     table = Table(box=None, pad_edge=False, header_style="bold")
     for name in columns:
         table.add_column(
             name.lstrip(">"), justify="right" if name[:1] == ">" else "left", overflow="fold"
         )
     for row in cells:
-        table.add_row(*row)
+        table.add_row(*(Text(*cell) for cell in row))
     console().print(table)
 
 

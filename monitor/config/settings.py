@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
@@ -36,7 +36,9 @@ from monitor.config.targets import ENVIRONMENT_REFERENCE, AnyTarget, ModelTarget
 from monitor.core.clock import DAY, MINUTE
 from monitor.core.patterns import checked
 from monitor.core.pricing import Pricer, Rates
-from monitor.core.redaction.redactor import Redactor
+
+if TYPE_CHECKING:
+    from monitor.core.redaction import Redactor
 
 # Shorter than this, a "key" is a stand-in such as `test`, and removing it would mangle text.
 _MIN_SECRET = 8
@@ -250,7 +252,9 @@ class Settings(Strict):
     def pricer(self) -> Pricer:
         return Pricer({model: price.rates() for model, price in self.prices.items()})
 
-    def redactor(self) -> Redactor:
+    def redactor(self) -> "Redactor":
+        from monitor.core.redaction import Redactor  # its patterns are slow to compile
+
         endpoints = [*self.targets.values(), *filter(None, [self.judge])]
         variables = [name for endpoint in endpoints for name in endpoint.secret_variables()]
         secrets = {secret(name) for name in [*variables, self.token_env, self.otlp.token_env]}

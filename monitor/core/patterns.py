@@ -32,6 +32,10 @@ _TOKEN = re.compile(
 )
 _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 
+# The gap of a text that one of the user's patterns could not finish, and what stands for the text.
+SLOW_PATTERN = "slow_pattern"
+WITHHELD = "[WITHHELD]"
+
 
 class SlowPattern(Exception):
     def __init__(self, pattern: str) -> None:

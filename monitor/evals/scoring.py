@@ -6,8 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from monitor.core.call import Call, ErrorClass
+from monitor.core.patterns import SLOW_PATTERN, WITHHELD
 from monitor.core.pricing import Pricer
-from monitor.core.redaction import SLOW_PATTERN, WITHHELD
 from monitor.core.request import Request
 from monitor.core.verdict import Outcome, ProbeResult, Verdict, unscored
 from monitor.evals.base import AWAITING_JUDGE, CUT_OFF, MAX_TURNS, STEP, Redact, Run, Suite

@@ -8,8 +8,9 @@ from msgspec.structs import astuple, force_setattr, replace
 
 from monitor.core.call import NOTHING_RETRIEVED, Call, Content, Timing, Usage
 from monitor.core.metrics import Labels
+from monitor.core.patterns import SLOW_PATTERN
 from monitor.core.pricing import Pricer
-from monitor.core.redaction import SLOW_PATTERN, mask_alike, number_placeholders
+from monitor.core.redaction import mask_alike, number_placeholders
 from monitor.core.rollup import AGENT, OPERATION
 from monitor.ingest import messages
 from monitor.ingest.clock_skew import LATE_S, ClockSkew
@@ -204,6 +205,8 @@ def _content(
     offers = [_Offer(m.content, m.dialect, m.trace_id) for m in members[::-1] if m.content]
     if events := [r.content for r in related if r.fields.role == Role.MESSAGE and r.content]:
         offers.append(_Offer(_from_events(events), members[-1].dialect, members[-1].trace_id))
+    if reply := next((r.content for r in related if r.fields.role is Role.REPLY), None):
+        offers = [offer._replace(content=_with_reply(offer.content, reply)) for offer in offers]
     if not offers:
         return Content(gap=messages.NO_CONTENT), members[0].dialect
     content, dialect, trace_id = max(offers, key=lambda offer: _fullness(offer.content))
@@ -217,7 +220,11 @@ def _content(
     if not content.gap and any(len(other.context) >= len(content.context) for other in lost):
         content = replace(content, gap=messages.CONTEXT_LOST)
 
-    retrieved = [r.content for r in related if r.fields.role == Role.CONTEXT and r.content]
+    # A lost context hides that the answer is missing too, and may yet be found.
+    is_unanswered = content.gap == messages.CONTEXT_LOST and not (
+        content.answer or content.tool_calls or reply or members[0].fields.error
+    )
+    retrieved = [r.content for r in related if r.is_source and r.content]
     has_lost_context |= len(retrieved) > MAX_RETRIEVALS_OF_A_CALL
     has_lost_context |= any(found.gap == messages.TOO_LONG for found in retrieved)
     if retrieved := retrieved[-MAX_RETRIEVALS_OF_A_CALL:]:
@@ -226,9 +233,18 @@ def _content(
         is_found = any(text != NOTHING_RETRIEVED for text in more)
         gap = "" if is_found and content.gap == messages.CONTEXT_LOST else content.gap
         content = replace(content, context=messages.distinct([*content.context, *more]), gap=gap)
+    if content.gap == "" and is_unanswered:
+        content = replace(content, gap=messages.NO_ANSWER)
     if has_lost_context and not content.gap:
         content = replace(content, gap=messages.CONTEXT_LOST)
     return number_placeholders(content), dialect
+
+
+def _with_reply(content: Content, reply: Content) -> Content:
+    if content.answer or content.tool_calls:
+        return content
+    gap = "" if content.gap == messages.NO_ANSWER else content.gap
+    return replace(content, answer=reply.answer, tool_calls=reply.tool_calls, gap=gap or reply.gap)
 
 
 def _fullness(content: Content) -> tuple[bool, bool, int, int]:

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
 from monitor.core.clock import HOUR
-from monitor.ingest.dialects import DIALECTS, otel_genai
-from monitor.ingest.dialects.base import Dialect
 from monitor.store import rollups
+
+if TYPE_CHECKING:
+    from monitor.ingest.dialects.base import Dialect
 
 _MIN_SHARE = 0.02
 _GAPS = {
@@ -36,8 +38,9 @@ def advice(connection: Connection, now: float) -> list[str]:
 def _about_text(counts: Counter[str]) -> Iterator[str]:
     texts = _by_problem(counts, "text")
     sampled = sum(count for _, _, count in texts)
-    for gap, dialect, count in texts:
+    for gap, name, count in texts:
         if gap in _GAPS and count >= _MIN_SHARE * sampled:
+            dialect = _dialect(name)
             cure = {
                 "context_lost": dialect.context_advice,
                 "cut_off": dialect.length_advice,
@@ -48,10 +51,11 @@ def _about_text(counts: Counter[str]) -> Iterator[str]:
 
 def _about_cost(counts: Counter[str]) -> Iterator[str]:
     calls, without_price = counts["calls"], counts["unpriced"]
-    for problem, dialect, count in _by_problem(counts, "usage"):
+    for problem, name, count in _by_problem(counts, "usage"):
         without_price -= count if problem == "missing" else 0
         if count >= _MIN_SHARE * calls > 0:
-            yield f"{count / calls:.0%} of calls {_USAGE_PROBLEMS[problem]}; {dialect.usage_advice}"
+            cure = _dialect(name).usage_advice
+            yield f"{count / calls:.0%} of calls {_USAGE_PROBLEMS[problem]}; {cure}"
     if without_price >= _MIN_SHARE * calls > 0:
         yield f"{without_price / calls:.0%} of calls are unpriced; add their model to `prices`"
 
@@ -67,9 +71,16 @@ def _about_shapes(counts: Counter[str]) -> Iterator[str]:
         )
 
 
-def _by_problem(counts: Counter[str], kind: str) -> list[tuple[str, Dialect, int]]:
+def _by_problem(counts: Counter[str], kind: str) -> list[tuple[str, str, int]]:
     """The counts named `kind:problem:dialect`, the largest first."""
     named = [
         (name.split(":"), n) for name, n in counts.most_common() if name.startswith(f"{kind}:")
     ]
-    return [(parts[1], DIALECTS.get(parts[2], otel_genai.DIALECT), n) for parts, n in named]
+    return [(parts[1], parts[2], n) for parts, n in named]
+
+
+def _dialect(name: str) -> "Dialect":
+    # Slow to import, and most services need no advice.
+    from monitor.ingest.dialects import DIALECTS, otel_genai
+
+    return DIALECTS.get(name, otel_genai.DIALECT)

@@ -10,7 +10,9 @@ COMMANDS = list(get_command(app).commands)
 @pytest.mark.parametrize("words", [[], *([name] for name in COMMANDS)], ids=str)
 def test_a_flag_is_shown_without_a_value(words):
     done = CliRunner().invoke(app, [*words, "--help"])
-    assert (done.exit_code, "--help" in done.output, "bool" in done.output) == (0, True, False)
+    assert (done.exit_code, "--help" in done.output) == (0, True)
+    assert "bool" not in done.output
+    assert "list[" not in done.output
 
 
 def test_an_option_is_shown_with_its_value():

@@ -17,16 +17,12 @@ from typing import NamedTuple
 import msgspec
 
 from monitor.core.call import Content, ToolCall
-from monitor.core.patterns import Scanner, SlowPattern
+from monitor.core.patterns import SLOW_PATTERN, WITHHELD, Scanner, SlowPattern
 from monitor.core.redaction.found import BARE_QUOTE, ORDINARY, Found
 from monitor.core.redaction.numbers import MAX_DIGITS, phone_identity
 from monitor.core.redaction.rules import values_in
 from monitor.core.redaction.secrets import is_description
 from monitor.core.text import Readable, readable
-
-# The gap of a text that one of the user's patterns could not finish, and what stands for the text.
-SLOW_PATTERN = "slow_pattern"
-WITHHELD = "[WITHHELD]"
 
 # A shorter value is masked only where it is named: elsewhere it is likely a chance match.
 MIN_REPEAT_CHARS = 6
