@@ -167,8 +167,8 @@ outlines = Table(
     Column("has_failed", Boolean, nullable=False),
     Column("record", Text, nullable=False),
     Column("environment", Text, nullable=False),
-    Index("outlines_by_time", "has_failed", "at"),
-    Index("outlines_by_service", "service", "has_failed", "at", "environment"),
+    Index("outlines_by_time", "has_failed", "at", "trace_key", "environment"),
+    Index("outlines_by_service", "service", "has_failed", "at", "trace_key", "environment"),
 )
 
 rollups = Table(

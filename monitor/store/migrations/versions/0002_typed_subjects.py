@@ -129,10 +129,9 @@ def _upgrade_ingest() -> None:
         sa.Column("record", sa.Text, nullable=False),
         sa.Column("environment", sa.Text, nullable=False),
     )
-    op.create_index("outlines_by_time", "outlines", ["has_failed", "at"])
-    op.create_index(
-        "outlines_by_service", "outlines", ["service", "has_failed", "at", "environment"]
-    )
+    in_order = ["has_failed", "at", "trace_key", "environment"]
+    op.create_index("outlines_by_time", "outlines", in_order)
+    op.create_index("outlines_by_service", "outlines", ["service", *in_order])
 
 
 def _add_sums() -> None:
