@@ -9,7 +9,7 @@ from monitor.core.text import readable
 _TERM = re.compile(r'"([^"]*[^\s"][^"]*)"|([^\s"]+)')
 _AROUND_A_WORD = ".,;:!?'"
 _PLAIN_FORMS = {
-    "'": "\u2018\u2019\u201a\u201b\u2032\u02bc`",
+    "'": "\u2018\u2019\u201a\u201b\u2032\u02bc",
     '"': "\u201c\u201d\u201e\u201f\u00ab\u00bb",
     "-": "\u2010\u2011\u2012\u2013\u2014\u2015\u2212",
     "i": "\u0131",
@@ -43,10 +43,10 @@ def folded(text: str) -> str:
     """Without escapes, case and accents, and with plain quotation marks and dashes."""
     # Before `readable`, which would make a space of an acute accent.
     text = readable(text.replace("\u00b4", "'")).text
+    if text.isascii():
+        return text.lower()
     for plain, others in _PLAIN_FORMS.items():
         for other in others:
             text = text.replace(other, plain)
-    if text.isascii():
-        return text.lower()
     bare = _ACCENTS.sub("", unicodedata.normalize("NFD", text.casefold()))
     return unicodedata.normalize("NFC", bare)

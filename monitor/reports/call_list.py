@@ -17,7 +17,8 @@ from monitor.store.call_search import Filter, Scan
 PAGE_SIZE = 50
 _MAX_PREVIEW = 160
 _MAX_SERIES = 2000  # that the lists of models and labels are made from
-_MAX_STREAMS, _MAX_OF_A_STREAM = 20, 200  # whose latest calls add to them
+_MAX_LATEST = 500  # calls that add to them
+_MAX_STREAMS, _MAX_OF_A_STREAM = 20, 30  # likewise
 
 
 class CallList(Struct, frozen=True):
@@ -77,7 +78,7 @@ def _page(
     for row in rows if wanted.q and not scan.is_by_id else ():
         own, every = (
             call_search.searched_text(texts.get(row.seq, Content()), row.call.error, within)
-            for within in ("turn", "")
+            for within in ("turn", "all")
         )
         if words.are_in(every) and not words.are_in(own):
             elsewhere.append(row.id)
@@ -102,8 +103,14 @@ def choices(connection: Connection, config: Config, wanted: Filter, now: float) 
     """Models and labels are those of the service or target, if one is chosen."""
     streams, settings = call_search.streams(connection), config.settings
     own = [stream for stream in streams if wanted.source in ("", stream[0])]
-    own.sort(key=lambda stream: not stream[1])  # probes first, since no sums name their models
-    recent = call_search.recent_series(connection, own[:_MAX_STREAMS], _MAX_OF_A_STREAM)
+    # The sums have only live traffic.
+    recent = [
+        found
+        for stream in [stream for stream in own if stream[1]][:_MAX_STREAMS]
+        for found in call_search.recent_series(connection, stream, _MAX_OF_A_STREAM)
+    ]
+    live_stream = (wanted.source, "") if wanted.source else None
+    recent += call_search.recent_series(connection, live_stream, _MAX_LATEST)
     series = [(model, msgspec.json.decode(labels).items()) for model, labels in recent]
     since = now - settings.retention.calls
     live = call_search.live_series(connection, wanted.source, since, _MAX_SERIES)

@@ -23,8 +23,8 @@ from monitor.store.schema import calls, sums, texts, verdicts
 from monitor.store.sql import decode_series_key, exact_text, read_at_once, to_json
 
 # In one scan.
-_MAX_CALLS, _MAX_MATCHES = 15_000, 2_500
-_MAX_TEXT_BYTES = 3 * 10**6
+_MAX_CALLS, _MAX_MATCHES = 10_000, 2_500
+_MAX_TEXTS, _MAX_TEXT_BYTES = 1000, 2_500_000
 _MAX_WITH_AN_ID = 10_000
 
 Moment = Annotated[float, Meta(ge=0, le=END_OF_TIME)]
@@ -48,7 +48,8 @@ class Filter(Struct, frozen=True, omit_defaults=True):
     verdict: str = ""
     kind: str = ""  # of the verdict
     q: str = ""  # words of the text; or the id of a call, request, response, trace or session
-    within: Literal["", "turn"] = ""  # all of the text, or only the question and the answer
+    # Only the question and the answer; all but the system prompt, which calls share; or all.
+    within: Literal["turn", "", "all"] = ""
     since: Moment = 0.0
     before: Moment = END_OF_TIME
     # The scan goes on from this call, to older ones or else to newer.
@@ -105,19 +106,20 @@ def scan(connection: Connection, wanted: Filter) -> Scan:
     in_scope, conditions = _in_scope(connection, wanted), _conditions(wanted)
     if with_id := _with_id(connection, wanted.q):
         own = [calls.c.seq.in_(with_id), *_in_time(wanted), *_of_streams(in_scope)]
-        found = _first(connection, wanted, [*own, *conditions], _MAX_WITH_AN_ID)
-        return Scan(list(found), None, is_by_id=True)
+        named = _first(connection, wanted, [*own, *conditions], _MAX_WITH_AN_ID)
+        return Scan(list(named), None, is_by_id=True)
 
     end = _end_of_scan(connection, wanted, in_scope)
     conditions += [*_in_time(wanted, end), *_of_streams(in_scope)]
     if wanted.q:
         conditions.append(_may_have(wanted.q))
-    sizes = _first(connection, wanted, conditions, _MAX_MATCHES)
+    most = _MAX_TEXTS if wanted.q else _MAX_MATCHES
+    sizes = _first(connection, wanted, conditions, most)
     found, room = [], _MAX_TEXT_BYTES
     for position, size in sizes.items():
         found.append(position)
         room -= size
-        if room <= 0 or len(found) == _MAX_MATCHES:
+        if room <= 0 or len(found) == most:
             end = position
             break
     if wanted.q:
@@ -265,19 +267,17 @@ def searched_text(content: Content, error: Failure | None, within: str) -> list[
     if error:
         parts.append(f"{error.kind.value} {error.status or ''} {error.message}")
     if within != "turn":
-        parts += [*content.context, *content.history]
+        parts += [*content.context[0 if within else content.instructions :], *content.history]
         parts += [f"{tool.name} {tool.arguments}" for tool in content.tool_calls]
     return parts
 
 
-def recent_series(connection: Connection, in_scope: list[Stream], limit: int) -> list[list[str]]:
-    """The model and the labels of each stream's latest calls, without repeats."""
-    found = []
+def recent_series(connection: Connection, stream: Stream | None, limit: int) -> list[list[str]]:
+    """The model and the labels of the latest calls, of one stream or of all, without repeats."""
     query = select(*calls.c["model", "labels"]).order_by(calls.c.at.desc()).limit(limit)
-    for stream in in_scope:
-        latest = query.where(*_of_streams([stream])).subquery()
-        found += read_at_once(connection, *select(latest).distinct().subquery().c)
-    return found
+    if stream:
+        query = query.filter_by(source=stream[0], suite=stream[1])
+    return read_at_once(connection, *select(query.subquery()).distinct().subquery().c)
 
 
 def live_series(connection: Connection, service: str, since: float, limit: int) -> list[SeriesKey]:

@@ -20,7 +20,7 @@ async def tasks(ctx: RequestContext) -> Response:
 
 async def task(ctx: RequestContext) -> Response:
     trace_id = trace_id_in(ctx.params.get("trace", ""))
-    found = trace_id and await ctx.store.read(task_report, ctx.config, trace_id)
+    found = await ctx.store.read(task_report, ctx.config, trace_id) if trace_id else None
     if not found:
         raise HTTPException(404, "No stored task has this trace id. It may have expired.")
     return ctx.show("task", found)

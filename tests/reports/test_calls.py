@@ -12,12 +12,14 @@ from monitor.core.call import Content, ErrorClass, Failure, ToolCall
 from monitor.core.clock import DAY, HOUR
 from monitor.core.rollup import Rollup, SeriesKey
 from monitor.explain.explain import explain
+from monitor.ingest.messages import prompt_of
 from monitor.reports.call_list import choices, list_calls, more_calls
-from monitor.reports.calls import marked
+from monitor.reports.calls import marked, report_of
 from monitor.reports.calls_csv import csv_of
 from monitor.reports.reviews import queue
 from monitor.reports.tasks import TaskFilter, list_tasks
 from monitor.store import call_search, calls, outlines, reviews, rollups
+from monitor.store.browsing import CallRow
 from monitor.store.call_search import Filter
 from monitor.store.outlines import Outline
 from tests.store.conftest import store, store_url  # noqa: F401
@@ -77,7 +79,7 @@ def test_each_filter_finds_the_one_call(stored, config, monkeypatch):
 
 def test_a_search_ignores_order_case_and_typography(store, config):  # noqa: F811
     contents = [
-        Content("Is there a WARRANTY?", "On each sofa."),
+        Content("Is there a WARRANTY?", "On each sofa.", ("Be brief.",), instructions=1),
         Content("I can\u2019t pay", "Per Überweisung, Hauptstraße 1\u20132"),
         Content("Ο ΔΡΟΜΟΣ", "返品は30日以内", ("A sofa\nwarranty",)),  # noqa: RUF001
         Content("Find it", tool_calls=(ToolCall("1", "track", '{"city": "M\\u00fcnchen"}'),)),
@@ -92,6 +94,7 @@ def test_a_search_ignores_order_case_and_typography(store, config):  # noqa: F81
         "warranty, SOFA?": [2, 0],
         "\u201csofa warranty\u201d": [2],
         "sofa pay": [],
+        "brief": [],
         **{typed: [1] for typed in ("can't", "CAN\u00b4T", "überweisung", "u\u0308berweisung")},
         **{typed: [1] for typed in ("uberweisung", "HAUPTSTRASSE 1-2")},
         **{typed: [2] for typed in ("δρόμος", "\uff13\uff10日")},
@@ -104,11 +107,12 @@ def test_a_search_ignores_order_case_and_typography(store, config):  # noqa: F81
         assert found == [made[n].id for n in numbers], typed
     assert store.read_now(list_calls, config, Filter(q="sofa")).matched_elsewhere == [made[2].id]
     assert ids_of(pages_of(store, config, Filter(q="sofa", within="turn"))) == [made[0].id]
+    assert ids_of(pages_of(store, config, Filter(q="brief", within="all"))) == [made[0].id]
 
 
 @pytest.mark.parametrize(
     ("limit", "most"),
-    [("_MAX_CALLS", 2), ("_MAX_CALLS", 1000), ("_MAX_MATCHES", 5), ("_MAX_TEXT_BYTES", 100)],
+    [("_MAX_CALLS", 2), ("_MAX_CALLS", 1000), ("_MAX_TEXTS", 5), ("_MAX_TEXT_BYTES", 100)],
 )
 def test_paging_counting_and_csv_give_every_call_once_though_times_are_equal(
     stored, config, monkeypatch, limit, most
@@ -184,3 +188,19 @@ def test_an_explanation_and_a_review_lead_to_the_failing_call(stored, config):
 @given(st.text("ab .", max_size=30), st.lists(st.text("ab .", max_size=6), max_size=4))
 def test_marking_never_changes_the_text(text, quotations):
     assert "".join(piece.text for piece in marked(text, quotations, "support")) == text
+
+
+@pytest.mark.parametrize(
+    ("system", "documents", "names"),
+    [
+        ("Be brief.", ["One", "Two"], ["Instructions", "[1]", "[2]"]),
+        (None, ["One"], ["[1]"]),
+        ("Be brief.", ['<doc id="7">Seven</doc>', "A tool's result"], ["Instructions", "[7]", ""]),
+        (None, ["[1] One\n[2] Two"], [""]),
+    ],
+)
+def test_passages_are_numbered_as_they_are_cited(config, system, documents, names):
+    turns = [{"role": "tool", "content": document} for document in documents]
+    live = prompt_of([*turns, {"role": "user", "content": "Why?"}], system)
+    row = CallRow(1, "", "shop", "", "", "", False, "m", {}, call())
+    assert report_of(config, row, [], live).text.names == names
