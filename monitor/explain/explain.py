@@ -61,15 +61,18 @@ def explain(
     connection: Connection, config: Config, query: Mapping[str, str], now: float
 ) -> Explanation:
     """Raises NoSuchSignal unless the query picks out one signal."""
-    current = signals.current(connection, now)
-    signal = overview.find(current, query)
+    signal = overview.look_up(connection, query, now)
     split = _split(config, signal, now)
     part = signal.about.tool or signal.about.feedback
-    candidates = [of_part(read, part) for read in spec_of(signal.name).measurements]
+    measurements = spec_of(signal.name).measurements
+    candidates = [
+        of_part(m, part) for m in measurements if signal.about.service or not m.is_internal
+    ]
     routes = (
         comparisons.paths_of(connection, config, signal, candidates[0], now) if candidates else []
     )
     sources = {route.source for route in routes} | set(signal.about.labels.values())
+    current = signals.current_beside(connection, sources, now)
     judge = _judge_health(connection, config, signal, candidates)
     changes = causes.changes_near(connection, signal, sources, judge, split, now)
     findings = _investigate(connection, config, signal, candidates, routes, changes, split, now)

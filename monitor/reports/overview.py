@@ -1,15 +1,18 @@
 """Finds signals by what a person typed or a link gave, and groups them by subject."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
+from sqlalchemy import Connection
 
 from monitor.core.signal import Signal, State, Subject
 from monitor.detection.specs import spec_of
+from monitor.store.signals import current, current_beside
 
 ABOUT = Subject.__struct_fields__
 _MAX_SUGGESTED = 10
@@ -29,13 +32,14 @@ class NoSuchSignal(Exception):
         self.miss = Miss(error, sorted(near, key=severity_order)[:_MAX_SUGGESTED], is_all_clear)
 
 
-def severity_order(signal: Signal) -> tuple[int, float, str]:
+def severity_order(signal: Signal) -> tuple[int, float, str, Subject]:
     """Sorts the worst first: pages, other breaches, blindness; and of equals, the earliest."""
     is_breached = signal.state == State.BREACHED
     return (
         0 if signal.urgent and is_breached else _RANKS[grade(signal)],
         signal.onset or 0,
-        signal.key,
+        signal.name,
+        signal.about,
     )
 
 
@@ -51,6 +55,14 @@ def within(signals: Sequence[Signal], about: Mapping[str, str]) -> Sequence[Sign
     for name, value in about.items():
         signals = [signal for signal in signals if getattr(signal.about, name) == value]
     return signals
+
+
+def look_up(connection: Connection, query: Mapping[str, str], now: float) -> Signal:
+    """As `find` does. An alert's link names its subject, which spares reading every service."""
+    if source := query.get("service") or query.get("target"):
+        with suppress(NoSuchSignal):
+            return find(current_beside(connection, [source], now), query)
+    return find(current(connection, now), query)
 
 
 def find(signals: Sequence[Signal], query: Mapping[str, str]) -> Signal:
@@ -101,7 +113,10 @@ class Counts(NamedTuple):
 
     @classmethod
     def of(cls, signals: Sequence[Signal]) -> "Counts":
-        grades = [grade(signal) for signal in signals]
+        return cls.of_grades(list(map(grade, signals)))
+
+    @classmethod
+    def of_grades(cls, grades: list[str]) -> "Counts":
         return cls(*map(grades.count, cls._fields))
 
     @property
@@ -113,8 +128,13 @@ class Counts(NamedTuple):
 
 class Group(NamedTuple):
     about: dict[str, str]
-    signals: list[Signal]  # worst first
+    members: list[Signal]
     counts: Counts
+
+    @property
+    def signals(self) -> list[Signal]:
+        """The worst first."""
+        return sorted(self.members, key=severity_order)
 
     @property
     def headline(self) -> Signal:
@@ -123,11 +143,6 @@ class Group(NamedTuple):
             self.signals,
             key=lambda s: (severity_order(s)[0], s.value is None, s.name in _INCIDENTAL),
         )
-
-    def worst(self, name: str, is_production: Callable[[str], bool]) -> Signal | None:
-        """Of production, if the service runs there."""
-        named = (signal for signal in self.signals if signal.name == name)
-        return min(named, key=lambda s: not is_production(s.about.environment), default=None)
 
 
 def grade(signal: Signal) -> str:
@@ -146,14 +161,16 @@ def _is_worth_a_look(signal: Signal) -> bool:
 
 def grouped(signals: Sequence[Signal], *names: str) -> list[Group]:
     """Those that are about `names[0]`, by all of `names`. Groups in trouble come first."""
-    members = defaultdict(list)
+    by_subject, members = defaultdict(list), defaultdict[tuple[str, ...], list[Signal]](list)
     for signal in signals:
-        if getattr(signal.about, names[0]):
-            members[tuple([getattr(signal.about, name) for name in names])].append(signal)
+        by_subject[signal.about].append(signal)
+    for about, own in by_subject.items():
+        if getattr(about, names[0]):
+            members[tuple(getattr(about, name) for name in names)] += own
     groups = [
         Group(
             {n: v for n, v in zip(names, values, strict=True) if v},
-            sorted(own, key=severity_order),
+            own,
             Counts.of(own),
         )
         for values, own in sorted(members.items())

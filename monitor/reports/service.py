@@ -133,10 +133,13 @@ def report_of(
     known = sorted({name for _, name, _ in parts} | {s.about.environment for s in current})
     chosen = _chosen(known, environment, settings.environments.is_production)
 
-    by_step, whole = defaultdict[int, Summary](Summary), Summary()
+    by_step, whole = dict[int, Summary](), Summary()
     for hour, name, part in parts:
-        if name in chosen:
-            by_step[hour - hour % hours.step].absorb(part)
+        if (
+            name in chosen
+            and (own := by_step.setdefault(hour - hour % hours.step, part)) is not part
+        ):
+            own.absorb(part)
     for part in by_step.values():
         whole.absorb(part)
     start = hours.start * HOUR

@@ -1,5 +1,7 @@
 """How everything stands now."""
 
+from collections.abc import Collection
+
 from msgspec import Struct
 from sqlalchemy import Connection
 
@@ -27,17 +29,28 @@ class Status(Struct, frozen=True):
 
 
 def status_of(connection: Connection, config: Config, now: float) -> Status:
+    return status_with(connection, config, signals.current(connection, now), None, now)
+
+
+def status_with(
+    connection: Connection,
+    config: Config,
+    current: list[Signal],
+    advised: Collection[str] | None,
+    now: float,
+) -> Status:
+    """`advised` limits the advice on spans to these services."""
     return Status(
         at=now,
         analysed_at=signals.analysed_at(connection),
         incidents=incidents.since(connection, now, now),
-        signals=signals.current(connection, now),
+        signals=current,
         canaries=canaries.live(connection, now),
         budgets=budgets(connection, config.settings, now),
         judge_trouble=kv.judge_trouble(connection) if config.settings.judge else None,
         reviews_waiting=len(reviews.waiting(connection)),
         advice=[
-            *traffic_advice.advice(connection, now),
+            *traffic_advice.advice(connection, now, advised),
             *_about_retirements(connection, now),
             *suite_lint.advice(connection, config, now),
         ],

@@ -1,7 +1,7 @@
 """What a service's spans lacked in the past hour, and what to change in their producer."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
@@ -27,10 +27,13 @@ _USAGE_PROBLEMS = {
 }
 
 
-def advice(connection: Connection, now: float) -> list[str]:
+def advice(
+    connection: Connection, now: float, services: Collection[str] | None = None
+) -> list[str]:
+    found = rollups.counts_since(connection, now - HOUR, services)
     return [
         f"{service}: {line}"
-        for service, counts in sorted(rollups.counts_since(connection, now - HOUR).items())
+        for service, counts in sorted(found.items())
         for line in (*_about_text(counts), *_about_cost(counts), *_about_shapes(counts))
     ]
 

@@ -18,7 +18,12 @@ class _Call(msgspec.Struct):
 
 def availability(connection: Connection, target: str, start: float, end: float) -> tuple[int, int]:
     """Failed probes, and all that count."""
-    own = calls.c.source == target, calls.c.suite > "", calls.c.at >= start, calls.c.at < end
+    # Naming the suites makes the period a seek in the index, and not a scan of all its probes.
+    suites, first = [""], select(func.min(calls.c.suite)).where(calls.c.source == target)
+    while suite := connection.scalar(first.where(calls.c.suite > suites[-1])):
+        suites.append(suite)
+    of_target = calls.c.source == target, calls.c.suite.in_(suites[1:])
+    own = *of_target, calls.c.at >= start, calls.c.at < end
     counted = (*own, calls.c.outcome.in_(("ok", "refused")))
     answered = connection.scalar(select(func.count()).where(*counted)) or 0
     records = connection.scalars(select(calls.c.record).where(*own, calls.c.outcome == "error"))

@@ -1,12 +1,13 @@
 """Live traffic by hour and series, kept long after the calls themselves."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from itertools import pairwise
 
 import msgspec
 from sqlalchemy import Connection, func, select
 
-from monitor.core.clock import HOUR
+from monitor.core.clock import DAY, HOUR
 from monitor.core.rollup import Rollup, SeriesKey
 from monitor.store import sums
 from monitor.store.schema import rollups
@@ -62,13 +63,28 @@ def series_since(connection: Connection, since: float) -> list[SeriesKey]:
     return [decode_series_key(name) for name in connection.scalars(query)]
 
 
+def series_before_silence(connection: Connection, service: str, now: float) -> list[SeriesKey]:
+    """Those of its last day, if it has come back within a day from a day or more of silence."""
+    day, hour, own = int(DAY // HOUR), int(now // HOUR), rollups.c.service == service
+    query = select(rollups.c.hour).where(own).distinct().order_by(rollups.c.hour.desc())
+    for later, earlier in pairwise([hour, *connection.scalars(query.limit(day + 2))]):
+        if later - earlier >= day > hour - later:
+            last_day = rollups.c.hour.between(earlier - day, earlier)
+            names = connection.scalars(select(rollups.c.slice).where(own, last_day).distinct())
+            return [decode_series_key(name) for name in names]
+    return []
+
+
 class _Counts(msgspec.Struct):
     counts: dict[str, int] = {}
 
 
-def counts_since(connection: Connection, since: float) -> dict[str, Counter[str]]:
+def counts_since(
+    connection: Connection, since: float, services: Collection[str] | None = None
+) -> dict[str, Counter[str]]:
     """By service, without the cost of decoding the sketches."""
     query = select(*rollups.c["service", "record"]).where(rollups.c.hour >= int(since // HOUR))
+    query = query if services is None else query.where(rollups.c.service.in_(services))
     found: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for service, record in connection.execute(query):
         found[service].update(msgspec.msgpack.decode(record, type=_Counts).counts)

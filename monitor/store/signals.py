@@ -1,7 +1,6 @@
 """The latest state of every signal, its history, and what its test has learnt."""
 
 from collections.abc import Collection, Iterator, Sequence
-from sys import intern
 
 import msgspec
 from msgspec import Struct
@@ -78,19 +77,17 @@ def analysed_at(connection: Connection) -> float | None:
 
 
 def current(connection: Connection, now: float) -> list[Signal]:
-    # Equal values are shared, which halves the memory that a thousand services' signals take.
-    shared: dict[Subject, Subject] = {}
-    return [
-        replace(
-            s, name=intern(s.name), note=intern(s.note), about=shared.setdefault(s.about, s.about)
-        )
-        for page in in_pages(connection, now)
-        for s in page
-    ]
+    return [signal for page in in_pages(connection, now) for signal in page]
 
 
 def current_of(connection: Connection, subject: str, now: float) -> list[Signal]:
     return _current(connection, now, detector_state.c.subject == subject)
+
+
+def current_beside(connection: Connection, services: Collection[str], now: float) -> list[Signal]:
+    """Of these services, and of all that is no service. The rest may be thousands."""
+    subject, ids = detector_state.c.subject, [Subject(service=name).id for name in services]
+    return _current(connection, now, subject.in_(ids) | ~subject.startswith("service="))
 
 
 def in_pages(connection: Connection, now: float) -> Iterator[list[Signal]]:

@@ -7,13 +7,14 @@ from starlette.responses import Response
 
 from monitor.reports import overview, service
 from monitor.reports.overview import Counts, containing, grade, grouped
-from monitor.reports.status import status_of
+from monitor.reports.status import status_of, status_with
 from monitor.store import signals
 from monitor.web.request import RequestContext, route
 
 PageNumber = Annotated[int, Meta(ge=1, le=10**6)]
 
 _SERVICES_ON_A_PAGE, _SIGNALS_ON_A_PAGE = 20, 100
+_WORTH_A_LOOK = ("breached", "blind", "past")
 
 
 class _Listing(Struct):
@@ -23,28 +24,32 @@ class _Listing(Struct):
 
 
 async def home(ctx: RequestContext) -> Response:
-    status = await ctx.store.read(status_of, ctx.config, ctx.now)
-    if ctx.is_api:
-        return ctx.show("", status)
-    asked, services = ctx.parsed(_Listing), grouped(status.signals, "service")
+    asked, current = ctx.parsed(_Listing), await ctx.store.read(signals.current, ctx.now)
+    services = grouped(current, "service")
     matching = [g for g in services if asked.q.casefold() in g.about["service"].casefold()]
     end = asked.page * _SERVICES_ON_A_PAGE
     shown = matching[end - _SERVICES_ON_A_PAGE : end]
     names = [group.about["service"] for group in shown]
-    alerted = {alert.key for one in status.incidents for alert in one.signals if not alert.end}
-    doubtful = (s for s in status.signals if s.is_troubled or grade(s) == "past")
+    found = await ctx.store.read(status_with, ctx.config, current, names, ctx.now)
+    alerted = {alert.key for one in found.incidents for alert in one.signals if not alert.end}
+    grades = list(map(grade, current))
+    doubtful = (s for s, its in zip(current, grades, strict=True) if its in _WORTH_A_LOOK)
     return ctx.show(
         "home",
-        status,
+        found,
         asked=asked,
-        counts=Counts.of(status.signals),
+        counts=Counts.of_grades(grades),
         others=sorted((s for s in doubtful if s.key not in alerted), key=overview.severity_order),
         services=shown,
         service_count=len(services),
         has_more=len(matching) > end,
         lately=await ctx.store.read(service.lately, ctx.config.settings, names, ctx.now),
-        probes=grouped(status.signals, "target", "suite"),
+        probes=grouped([s for s in current if s.about.target], "target", "suite"),
     )
+
+
+async def status(ctx: RequestContext) -> Response:
+    return ctx.show("", await ctx.store.read(status_of, ctx.config, ctx.now))
 
 
 async def list_signals(ctx: RequestContext) -> Response:
@@ -62,4 +67,4 @@ async def list_signals(ctx: RequestContext) -> Response:
     )
 
 
-ROUTES = [route("/", home), route("/api/status", home), route("/signals", list_signals)]
+ROUTES = [route("/", home), route("/api/status", status), route("/signals", list_signals)]

@@ -7,7 +7,7 @@ from monitor.reports.period import BadRequest
 from monitor.reports.report import Request, labels_of, report
 from monitor.web.request import RequestContext, download, not_valid, with_api
 
-_MAX_ROWS_SHOWN = 1000
+_MAX_ROWS_SHOWN = 100
 _FORMATS = {
     "csv": (report_tables.as_csv, "report.csv", "text/csv"),
     "markdown": (report_tables.as_markdown, "report.md", "text/markdown"),

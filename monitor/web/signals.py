@@ -9,7 +9,6 @@ from monitor.explain.explain import explain
 from monitor.explain.explanation import Explanation
 from monitor.explain.render import markdown
 from monitor.reports import incidents, overview
-from monitor.store import signals
 from monitor.web.request import RequestContext, download, route, with_api
 from monitor.web.signal_chart import signal_chart
 
@@ -32,7 +31,7 @@ async def postmortem(ctx: RequestContext) -> Response:
 
 
 async def accept_baseline(ctx: RequestContext) -> Response:
-    found = overview.find(await ctx.store.read(signals.current, ctx.now), ctx.params)
+    found = await ctx.store.read(overview.look_up, ctx.params, ctx.now)
     query = overview.query_for(found)
     # Looking may guess which signal is meant. Changing one may not.
     if ctx.params.get("signal") != found.key and not query.items() <= ctx.params.items():

@@ -13,6 +13,7 @@ import statistics
 import sys
 import time
 from contextlib import closing
+from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest import mock
@@ -25,19 +26,23 @@ from monitor.core.clock import DAY, HOUR
 from monitor.daemon.main import tune_interpreter
 from monitor.demo import backfill
 from monitor.demo.incidents import INCIDENTS
+from monitor.demo.run import configure
 from monitor.demo.simulation.levels import PROVIDER, SERVICE
-from monitor.demo.simulation.scenario import write_config
+from monitor.demo.simulation.scenario import Addresses
 from monitor.load import load
-from monitor.reports import suite_lint
-from monitor.store import reviews, signals
+from monitor.reports import incidents, suite_lint
+from monitor.reports.service import RANGES
+from monitor.store import judged_rollups, reviews, rollups, signals, summaries
 from monitor.store.database import Store
+from monitor.store.sums import Sums
 from monitor.web import health
 from monitor.web.app import create_web_app
 from monitor.web.request import AppState
 
-CALLS, SERVICES, DAYS = 1_000_000, 500, 90
-TARGET_S = 0.3
+CALLS, SERVICES, DAYS, PAST_INCIDENTS = 1_000_000, 500, 90, 2000
+PAGE_TARGET_S, COMMAND_TARGET_S = 0.15, 0.3
 RUNS = 3
+_NOWHERE = "http://127.0.0.1:1"  # no probe is sent
 
 # Half of the added calls stay with the demo's service, and the probes stay with their targets.
 _GROW = """
@@ -53,7 +58,7 @@ CREATE TEMP TABLE copies AS
 INSERT INTO calls SELECT k.seq, printf('%016x', k.seq), k.at,
     iif(suite = '' AND k.seq % 2, 'service-' || (1 + k.seq / 2 % ({services} - 1)), source),
     suite, case_id, step, confirming, model, outcome, labels, inclusion, total_s, cost_usd,
-    '{{"at":' || k.at || substr(record, instr(record, ','))
+    '{{"at":' || k.at || substr(record, instr(record, ',')), NULL, NULL, NULL
     FROM copies k CROSS JOIN calls c ON c.seq = original;
 INSERT INTO verdicts SELECT k.seq, kind, k.at, c.source, v.suite, v.outcome, code, judge, v.record,
     NULL, NULL, 0
@@ -74,33 +79,68 @@ INSERT INTO detector_state SELECT replace(subject, '{service}', name),
     FROM detector_state CROSS JOIN others WHERE subject LIKE '%{service}%';
 CREATE TEMP TABLE points AS SELECT key, record FROM signal_history WHERE hour = {hour};
 INSERT INTO signal_history SELECT 'grounding?service=' || name, hour, record
-    FROM others CROSS JOIN hours CROSS JOIN points WHERE key = 'grounding/{service}';
+    FROM others CROSS JOIN hours CROSS JOIN points WHERE key = 'grounding?service={service}';
 INSERT OR IGNORE INTO signal_history SELECT key, hour, record FROM points CROSS JOIN hours;
 INSERT INTO events (at, kind, source, before, after)
     SELECT {now} - n * 86400 + others.rowid, 'prompt_version', name, 'v' || (n + 1), 'v' || n
     FROM numbers, others WHERE n <= {days};
+INSERT INTO sums SELECT label, period, hour, name, replace(slice, service, name), {summed}
+    FROM sums CROSS JOIN others WHERE service = '{service}' AND hour > {hour} - 240;
+INSERT INTO summaries SELECT name, hour, record
+    FROM summaries CROSS JOIN others WHERE service = '{service}' AND hour > {hour} - 240;
+INSERT INTO incidents SELECT 1000 + n, at + 3600, json_set(
+        replace(record, '{service}', 'service-' || (1 + n % ({services} - 1))), '$.id', 1000 + n,
+        '$.firings[0].start', at, '$.firings[0].onset', at - 600, '$.firings[0].end', at + 3600),
+        NULL
+    FROM (SELECT n, {now} - n * {days} * 86400.0 / {incidents} - 3700 AS at FROM numbers
+        WHERE n <= {incidents})
+    CROSS JOIN (SELECT json_remove(record, '$.firings[2]', '$.firings[1]') AS record
+        FROM incidents ORDER BY id DESC LIMIT 1);
 PRAGMA journal_mode = WAL;
 """
 
 
+def lengthen(connection, now):
+    """The demo's own service gets its first week again and again, with every slice."""
+    start = now - 8 * DAY
+    week = rollups.between(connection, SERVICE, start, start + 7 * DAY - HOUR)
+    judged = judged_rollups.between(connection, SERVICE, start, start + 7 * DAY - HOUR)
+    for back in range(168, DAYS * 24, 168):
+        rollups.add(connection, {(h - back, key): deepcopy(own) for h, key, own in week})
+        judged_rollups.add(connection, {(h - back, kind, k): own for h, kind, k, own in judged})
+    while summaries.advance(connection, now):
+        pass
+
+
 def build(folder):
-    config, now = write_config(folder, has_application=True), time.time()
+    config, now = (
+        configure(folder, Addresses(*[_NOWHERE] * 3), "127.0.0.1:9464", "127.0.0.1:4318"),
+        time.time(),
+    )
     with Store.open(config.settings.store_url, as_daemon=True) as store:
         backfill.write(store, config, now, INCIDENTS["bad-index"])
+        store.write_now(lengthen, now)
     with closing(sqlite3.connect(folder / "evalmon.db")) as database:
         (last,) = database.execute("SELECT max(seq) FROM calls").fetchone()
         sizes = {"calls": CALLS, "services": SERVICES, "days": DAYS, "last": last}
+        sizes |= {"incidents": PAST_INCIDENTS, "summed": ", ".join(Sums._fields)}
         database.executescript(
             _GROW.format(**sizes, now=now, hour=int(now // HOUR), service=SERVICE)
         )
 
 
-def requests(now, call_id, waiting):
+def requests(now, call_id, incident, waiting):
     """Each is a method, the status expected, and an address; `*` stands for a page and its API."""
     live, probed = f"service={SERVICE}", f"target={PROVIDER}"
     grounding = f"signal=grounding&{live}"
     pages = [
         *("/", "/api/status", "/signals", "/signals?q=grounding&page=3", "/suites"),
+        *(f"/service?{live}&range={length}" for length in RANGES),
+        *(f"/api/service?{live}", "/service?service=service-250&range=90d", "/?q=service-4&page=2"),
+        *("*/incidents", "/incidents?days=90&page=30", "/incident?incident=2000"),
+        *(f"*/incident?incident={incident}", f"/incident/confirm?incident={incident}"),
+        *(f"/runbooks/LlmQualityFell?{grounding}", "*/canaries", "*/report", "/report?since=90d"),
+        f"*/canary?{live}&label=index_version&old=v1&new=v2",
         *("/signal", f"*/signal?{grounding}", f"/signal.md?{grounding}"),
         *(f"/signal?signal={name}&{live}" for name in ("availability", "cost", "cut_answers")),
         f"/signal?signal=ttft&{live}&task_class=short",
@@ -125,7 +165,12 @@ def requests(now, call_id, waiting):
             ("POST", 303, f"{api}/review/answer?seq={one.call_seq}&kind={one.kind}&answer=pass")
             for api, one in zip(("", "/api"), waiting, strict=False)
         ),
-        ("POST", 303, f"*/signal/accept?signal=cost&{live}"),
+        *(
+            ("POST", 303, f"{api}/incident/{action}?incident={incident}")
+            for api in ("", "/api")
+            for action in ("accept", "undo")
+        ),
+        ("POST", 200, f"/api/signal/accept?signal=cost&{live}"),
     ]
 
 
@@ -155,9 +200,12 @@ def of_routes(config, store, now, call_id):
     app = create_web_app(AppState(lambda: config, store, lambda: now, None, str))
     client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://127.0.0.1")
     unvisited = [route for route in app.routes if route not in health.ROUTES]
+    incident = store.read_now(incidents.since, now, now, SERVICE)[0].id
     tune_interpreter()  # as the daemon does
     with asyncio.Runner() as runner:
-        for method, status, pattern in requests(now, call_id, store.read_now(reviews.waiting)):
+        for method, status, pattern in requests(
+            now, call_id, incident, store.read_now(reviews.waiting)
+        ):
             for address in sorted({pattern.replace("*", api) for api in ("", "/api")}):
                 expected = 200 if address.startswith("/api") else status
 
@@ -165,7 +213,7 @@ def of_routes(config, store, now, call_id):
                     reply = runner.run(client.request(method, address))
                     assert reply.status_code == expected, (address, reply.text[-500:])
 
-                yield f"{method} {address}", timed(ask, 1 if "answer?" in address else RUNS)
+                yield f"{method} {address}", timed(ask, RUNS if method == "GET" else 1)
                 route = next(r for r in app.routes if r.path_regex.match(address.split("?")[0]))
                 unvisited = [other for other in unvisited if other is not route]
     assert not unvisited, unvisited
@@ -194,14 +242,19 @@ def measure(folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keep", type=Path, help="a folder that keeps the store between runs")
-    kept, slowest = parser.parse_args().keep, 0
+    kept, has_missed = parser.parse_args().keep, False
     with TemporaryDirectory() as folder:
         for name, (wall, cpu) in measure(kept or Path(folder)):
-            missed = "MISSED " * (wall > TARGET_S)
-            print(f"{wall * 1000:5.0f} ms {cpu * 1000:4.0f} ms  {missed}{name}", flush=True)
-            slowest = max(slowest, wall)
-    print(f"The slowest took {slowest * 1000:.0f} ms; the target is {TARGET_S * 1000:.0f} ms.")
-    return slowest > TARGET_S
+            is_slow = wall > (COMMAND_TARGET_S if name.startswith("evalmon") else PAGE_TARGET_S)
+            print(
+                f"{wall * 1000:5.0f} ms {cpu * 1000:4.0f} ms  {'MISSED ' * is_slow}{name}",
+                flush=True,
+            )
+            has_missed |= is_slow
+    print(
+        f"The targets are {PAGE_TARGET_S:.2f} s for a page, and {COMMAND_TARGET_S} s for a command."
+    )
+    return has_missed
 
 
 if __name__ == "__main__":

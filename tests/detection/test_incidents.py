@@ -3,21 +3,20 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 from typer.testing import CliRunner
 
-from monitor.backtest.table import Table
 from monitor.cli.main import app
 from monitor.config.settings import Settings
 from monitor.core.clock import DAY, HOUR, MINUTE
 from monitor.core.signal import Signal, State, Subject
-from monitor.detection import incident_log, subjects
+from monitor.detection import incident_log
 from monitor.detection.incidents import IncidentTracker
 from monitor.export import catalogue as metrics
 from monitor.export import gauges
-from monitor.reports.status import status_of
-from monitor.store import events, rollups, signals
-from tests.backtest.calls import START, during, steady
-from tests.support.site import site_in
+from monitor.store import events, signals
+from tests.backtest.calls import START
+from tests.support.site import site_in, slowed_site
 
 SHOP = Subject(service="shop")
 
@@ -66,6 +65,26 @@ def test_a_service_joins_the_outage_of_the_target_that_it_depends_on():
     assert len(incidents_after((1, *down), settings=settings)) == 1
 
 
+def test_a_service_and_the_probes_through_it_share_one_release():
+    model = {"api": "anthropic", "model": "claude-sonnet-4-6", "service": "shop"}
+    tracker = IncidentTracker(Settings.model_validate({"targets": {"app": model}}))
+    changes = [
+        events.Event(START + late_s, "model", source, "small", "large")
+        for source, late_s in (("shop", 0), ("app", 600))
+    ]
+    for about in (SHOP, Subject("heartbeat", "app")):
+        tracker.observe(about.id, [breach("model_mix", START, about=about)], changes, START + HOUR)
+    assert [len(incident.firings) for incident in tracker.recent] == [2]
+
+
+@pytest.mark.parametrize(("corrected", "onset_h"), [(False, 6), (None, 0)])
+def test_a_judged_rates_onset_is_a_release_that_came_hours_after_its_estimate(corrected, onset_h):
+    release = events.Event(START + 6 * HOUR, "index_version", "shop", "v1", "v2")
+    signal = replace(breach("grounding" if onset_h else "cache_hit", START), corrected=corrected)
+    [incident] = IncidentTracker(Settings()).observe("shop", [signal], [release], START + 8 * HOUR)
+    assert incident.onset == START + onset_h * HOUR
+
+
 def test_a_ticket_that_returns_each_day_fires_twice_but_each_days_page_is_news():
     def daily(urgent):
         for day in range(9):
@@ -110,31 +129,7 @@ def test_the_gauges_hold_back_a_second_page_and_hold_a_returning_ticket(tmp_path
 
 @pytest.fixture
 def slowed(tmp_path, monkeypatch):
-    """A release has made the service slower for four hours."""
-    calls = steady(2.5)
-    calls["ttft_s"] = calls["duration_s"] / 4
-    for name in ("ttft_s", "duration_s"):
-        calls[name][during(calls, 50.5)] *= 2.5
-    with site_in(tmp_path, judge=None) as site:
-        table = Table(site.config.settings)
-        table.add(calls)
-        [traffic], hours = table.traffic(), iter(range(int(START // HOUR), 10**9))
-
-        def an_hour(connection):
-            hour = next(hours)
-            site.now = (hour + 1) * HOUR - 1.0
-            own = traffic.rollups(hour, site.now + 1).items()
-            rollups.add(connection, {(hour, key): rollup for key, rollup in own})
-            subjects.update(connection, site.config, SHOP, site.now)
-            signals.note_analysed(connection, site.now)
-
-        site.released = events.Event(START + 50.5 * HOUR, "prompt_version", "shop", "v1", "v2")
-        site.store.write_now(events.add, site.released)
-        site.an_hour = lambda: site.store.write_now(an_hour)
-        site.status = lambda: site.store.read_now(status_of, site.config, site.now)
-        site.breached = lambda: {s.key for s in site.status().signals if s.state == State.BREACHED}
-        for _ in range(55):
-            site.an_hour()
+    with slowed_site(tmp_path) as site:
         monkeypatch.setattr("time.time", lambda: site.now)
         yield site
 

@@ -1,18 +1,20 @@
-from monitor.config.environments import Environments
+import pytest
+
 from monitor.core.signal import Signal, State, Subject
-from monitor.reports.overview import grouped
+from monitor.reports.overview import grade
 
 
-def shown(**states):
-    signals = [
-        Signal(name="availability", about=Subject(service="shop", environment=name), state=state)
-        for name, state in states.items()
-    ]
-    [group] = grouped(signals, "service")
-    return group.worst("availability", Environments().is_production).about.environment
-
-
-def test_a_services_figure_is_its_worst_in_production():
-    assert shown(dev=State.BREACHED, production=State.OK) == "production"
-    assert shown(dev=State.OK, eu=State.OK, us=State.BREACHED) == "us"
-    assert shown(dev=State.OK) == "dev"
+@pytest.mark.parametrize(
+    ("about", "baseline", "upper", "expected"),
+    [
+        (Subject(service="shop"), None, 0.91, "past"),
+        (Subject(service="shop"), 0.93, 0.91, "healthy"),
+        (Subject(service="shop"), 0.93, 0.89, "past"),
+        (Subject("facts", "prod"), None, 0.91, "healthy"),
+        (Subject("facts", "prod"), None, 0.89, "past"),
+    ],
+)
+def test_chance_alone_marks_only_a_services_objective(about, baseline, upper, expected):
+    figures = {"value": 0.88, "lower": 0.8, "upper": upper, "threshold": 0.9, "baseline": baseline}
+    signal = Signal(name="grounding", about=about, state=State.OK, higher_is_worse=False, **figures)
+    assert grade(signal) == expected

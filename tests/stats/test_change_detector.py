@@ -173,3 +173,14 @@ def test_a_rare_share_that_begins_at_zero_is_learnt_truly(seed):
     states = replay.run(12, slow_probes(0)) + replay.run(2 * WEEK, slow_probes(0.04))
     assert State.BREACHED not in states
     assert replay.signal.baseline == pytest.approx(0.04, abs=0.03)
+
+
+@pytest.mark.parametrize("missed", [1.0, 0.999])
+def test_a_share_that_falls_to_nothing_has_a_narrow_interval(missed):
+    replay = Replay(Quantity("cache_hit", "ratio", 0.15, shows_good_share=True))
+    replay.run(48, lambda _: shares({"short": (70, 700), "long": (90, 514)}))
+    replay.run(3, lambda _: shares({"short": (700 * missed, 700), "long": (514 * missed, 514)}))
+    signal = replay.signal
+    assert signal.value == pytest.approx(1 - missed, abs=1e-9)
+    assert 0 <= signal.lower <= signal.value < signal.upper < 0.03
+    assert signal.measured_from >= (replay.hour - 3) * HOUR

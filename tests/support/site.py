@@ -5,20 +5,23 @@ from types import SimpleNamespace
 
 from starlette.testclient import TestClient
 
+from monitor.backtest.table import Table
 from monitor.config.settings import Settings
 from monitor.core.call import Call, Content, Timing
 from monitor.core.clock import HOUR
 from monitor.core.rollup import SeriesKey
 from monitor.core.signal import Signal, State, Subject
 from monitor.core.verdict import Outcome, Verdict
-from monitor.detection import incident_log
+from monitor.detection import incident_log, subjects
 from monitor.export.snapshot import Snapshot
+from monitor.reports.status import status_of
 from monitor.stats.judged_sums import DetectionSums, JudgedSums
 from monitor.stats.ppi import PpiSums
-from monitor.store import calls, events, judged_rollups, schema, signals, verdicts
+from monitor.store import calls, events, judged_rollups, rollups, schema, signals, verdicts
 from monitor.store.database import Store
 from monitor.web.app import create_web_app
 from monitor.web.request import AppState
+from tests.backtest.calls import START, during, steady
 from tests.support.simulated import config_in, write_suite
 
 NOW = 1_800_000_000.0
@@ -41,6 +44,36 @@ def site_in(folder, **settings):
         site.app = create_web_app(AppState(*parts, is_ready=True))
         with TestClient(site.app, "http://127.0.0.1:9464", follow_redirects=False) as site.client:
             yield site
+
+
+@contextmanager
+def slowed_site(folder):
+    """By the real analysis: a release has made the service slower for four hours."""
+    made = steady(2.5)
+    made["ttft_s"] = made["duration_s"] / 4
+    for name in ("ttft_s", "duration_s"):
+        made[name][during(made, 50.5)] *= 2.5
+    with site_in(folder, judge=None) as site:
+        table = Table(site.config.settings)
+        table.add(made)
+        [traffic], hours = table.traffic(), iter(range(int(START // HOUR), 10**9))
+
+        def an_hour(connection):
+            hour = next(hours)
+            site.now = (hour + 1) * HOUR - 1.0
+            own = traffic.rollups(hour, site.now + 1).items()
+            rollups.add(connection, {(hour, key): rollup for key, rollup in own})
+            subjects.update(connection, site.config, Subject(service="shop"), site.now)
+            signals.note_analysed(connection, site.now)
+
+        site.released = events.Event(START + 50.5 * HOUR, "prompt_version", "shop", "v1", "v2")
+        site.store.write_now(events.add, site.released)
+        site.an_hour = lambda: site.store.write_now(an_hour)
+        site.status = lambda: site.store.read_now(status_of, site.config, site.now)
+        site.breached = lambda: {s.key for s in site.status().signals if s.state == State.BREACHED}
+        for _ in range(55):
+            site.an_hour()
+        yield site
 
 
 def add_incident(connection, text="", version="v2"):
