@@ -40,7 +40,9 @@ class MetricBatch:
     def set_all(self, values: Mapping[str, float | None], /, **labels: str) -> None:
         """Several gauges, by name, of one series."""
         series = labels_of(**labels)
-        self.gauges |= {(name, series, WHOLE): v for name, v in values.items() if v is not None}
+        for name, value in values.items():
+            if value is not None:
+                self.gauges[name, series, WHOLE] = value
 
     def observe(self, metric: Metric, values: Iterable[float | None], /, **labels: str) -> None:
         """With no values, this makes the histogram present at zero."""

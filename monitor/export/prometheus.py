@@ -19,40 +19,50 @@ CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 # Each chunk costs a wait for Python's lock, twice.
 _CHUNK_BYTES = 4 * 2**20
 
-_number: Callable[[float], str] = floatToGoString
+# Most values are small counts, or 0 or 1.
+_number: Callable[[float], str] = lru_cache(maxsize=1024)(floatToGoString)
 _IN_HELP = str.maketrans({"\\": r"\\", "\n": r"\n"})
 _IN_A_LABEL = str.maketrans({"\\": r"\\", "\n": r"\n", '"': r"\""})
 
 
 def render(snapshot: Snapshot) -> Iterator[bytes]:
     """In chunks, since the whole can be hundreds of megabytes."""
-    chunk = bytearray()
+    chunk, size = [], 0
+    for text in _texts(snapshot):
+        chunk.append(text.encode())
+        if (size := size + len(text)) >= _CHUNK_BYTES:
+            yield b"".join(chunk)
+            chunk, size = [], 0
+    yield b"".join(chunk)
+
+
+def _texts(snapshot: Snapshot) -> Iterator[str]:
     for metric, parts in snapshot.metrics:
         name, help = prometheus_name(metric), metric.help.translate(_IN_HELP)
-        chunk += f"# HELP {name} {help}\n# TYPE {name} {metric.kind}\n".encode()
-        for series in parts:
-            for lines in _samples(metric, series):
-                chunk += lines.encode()
-                if len(chunk) >= _CHUNK_BYTES:
-                    yield bytes(chunk)
-                    chunk.clear()
-    yield bytes(chunk)
+        yield f"# HELP {name} {help}\n# TYPE {name} {metric.kind}\n"
+        write = _histograms if metric.kind == "histogram" else _samples
+        yield from ("".join(write(metric, series)) for series in parts)
 
 
-def _samples(metric: Metric, series: Series) -> Iterator[str]:
+def _samples(metric: Metric, series: Series) -> list[str]:
     name = prometheus_name(metric)
+    return [
+        f"{name}{_written(labels)} {_number(values.get(WHOLE, 0))}\n"
+        for labels, values in series.items()
+    ]
+
+
+def _histograms(metric: Metric, series: Series) -> Iterator[str]:
+    name, buckets = prometheus_name(metric), _buckets(metric)
     for labels, values in series.items():
         written, whole = _written(labels), _number(values.get(WHOLE, 0))
-        if metric.kind != "histogram":
-            yield f"{name}{written} {whole}\n"
-            continue
         start = f"{name}_bucket{written[:-1]}," if labels else f"{name}_bucket{{"
-        counts = list(accumulate(bucket_counts(metric, values)))
-        buckets = zip(_bounds(metric), counts, strict=True)
-        yield "".join([f'{start}le="{le}"}} {count}\n' for le, count in buckets])
+        counts = tuple(accumulate(bucket_counts(metric, values)))
+        yield (buckets % counts).replace("{", start)
         yield f"{name}_sum{written} {whole}\n{name}_count{written} {counts[-1]}\n"
 
 
+@lru_cache(maxsize=2048)  # a signal's dozen metrics have the same labels
 def _written(labels: Labels) -> str:
     return f"{{{','.join(map(_pair, labels))}}}" if labels else ""
 
@@ -63,5 +73,7 @@ def _pair(label: tuple[str, str]) -> str:
 
 
 @cache
-def _bounds(metric: Metric) -> list[str]:
-    return [*map(_number, metric.bounds), "+Inf"]
+def _buckets(metric: Metric) -> str:
+    """A histogram's lines, with `%d` for each count and `{` for all that comes before `le`."""
+    bounds = [*map(_number, metric.bounds), "+Inf"]
+    return "".join(f'{{le="{le}"}} %d\n' for le in bounds)

@@ -23,25 +23,32 @@ VERSION = version("evalmon")
 Series = dict[Labels, dict[float, float]]  # each one's values, by `le`
 
 MAX_PART = 250  # series
+# Compressing takes time, so it begins only after so many parts of a metric.
+_MAX_PLAIN_PARTS = 8
 
-_decode = msgspec.msgpack.Decoder(Series).decode
+_encode, _decode = msgspec.msgpack.encode, msgspec.msgpack.Decoder(Series).decode
 
 
 class Packed:
-    """A metric's series, in compressed parts. As objects, all would not fit in memory."""
+    """A metric's series, in parts. As objects, a large metric's would not fit in memory."""
 
     def __init__(self, series: Series | None = None) -> None:
-        self._full: list[bytes] = []
+        self._plain: list[Series] = []
+        self._compressed: list[bytes] = []
         self._open = series or {}
 
     def add(self, labels: Labels, values: dict[float, float]) -> None:
         self._open[labels] = values
         if len(self._open) >= MAX_PART:
-            self._full.append(zlib.compress(msgspec.msgpack.encode(self._open), 1))
+            self._plain.append(self._open)
             self._open = {}
+            if self._compressed or len(self._plain) > _MAX_PLAIN_PARTS:
+                self._compressed += [zlib.compress(_encode(part), 1) for part in self._plain]
+                self._plain = []
 
     def __iter__(self) -> Iterator[Series]:
-        yield from (_decode(zlib.decompress(part)) for part in self._full)
+        yield from (_decode(zlib.decompress(part)) for part in self._compressed)
+        yield from self._plain
         if self._open:
             yield self._open
 
@@ -73,10 +80,11 @@ def take(store: Store, config: Config, replica: str, local: MetricBatch, now: fl
 
 def bucket_counts(metric: Metric, values: dict[float, float]) -> list[int]:
     """A count for each bound, and one for what is beyond the last."""
-    counts = [0] * (len(metric.bounds) + 1)
+    bounds = metric.bounds
+    counts = [0] * (len(bounds) + 1)
     for le, count in values.items():
         if le != WHOLE:
-            counts[bisect_left(metric.bounds, le)] += int(count)
+            counts[bisect_left(bounds, le)] += int(count)
     return counts
 
 
@@ -88,8 +96,11 @@ def _read(
         return None
     by_name: defaultdict[str, Packed] = defaultdict(Packed)
     live = _rows(gauges.read(connection, config.settings, now))
+    previous, is_retired = None, False
     for name, labels, values in chain(totals.each(connection), live):
-        if not _is_retired(dict(labels), config):
+        if labels is not previous:  # a signal's gauges come together
+            previous, is_retired = labels, _is_retired(dict(labels), config)
+        if not is_retired:
             by_name[name].add(labels, values)
     return by_name, kv.created_at(connection) or now
 
@@ -97,10 +108,12 @@ def _read(
 def _rows(batches: Iterable[MetricBatch]) -> Iterator[totals.Row]:
     for updates in batches:
         series: defaultdict[tuple[str, Labels], dict[float, float]] = defaultdict(dict)
-        # A copy, since another thread may be adding to it.
-        for (name, labels, le), value in (updates.added | updates.gauges).items():
-            series[name, labels][le] = float(value)
+        # Copies, since another thread may be adding to them.
+        for (name, labels, le), value in updates.added.copy().items():
+            series[name, labels][le] = value
         yield from ((name, labels, values) for (name, labels), values in series.items())
+        for (name, labels, le), value in updates.gauges.copy().items():
+            yield name, labels, {le: float(value)}
 
 
 def _is_retired(labels: dict[str, str], config: Config) -> bool:

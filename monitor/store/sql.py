@@ -12,8 +12,10 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Insert,
+    Integer,
     Table,
     Text,
+    case,
     cast,
     func,
     select,
@@ -91,8 +93,11 @@ def read_at_once(connection: Connection, *columns: ColumnElement[str]) -> list[l
 
 
 def exact_text(connection: Connection, number: ColumnElement[Any]) -> ColumnElement[str]:
-    """SQLite's own cast keeps only 15 digits."""
-    return cast(func.quote(number) if connection.dialect.name == "sqlite" else number, Text)
+    """SQLite's own cast keeps only 15 digits, and it writes whole numbers much faster as such."""
+    if connection.dialect.name != "sqlite":
+        return cast(number, Text)
+    whole = cast(number, Integer)
+    return cast(case((number == whole, whole), else_=func.quote(number)), Text)
 
 
 def to_json(value: object) -> str:

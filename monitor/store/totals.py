@@ -17,6 +17,8 @@ Page = ColumnElement[bool]
 
 _ROWS_AT_ONCE = 5000
 _NAMES = totals.c.metric, totals.c.labels
+# From strings, since JSON has no number for infinity.
+_decode_values = msgspec.json.Decoder(dict[float, float], strict=False).decode
 
 
 @lru_cache(maxsize=8192)
@@ -45,20 +47,17 @@ def read(connection: Connection) -> list[Row]:
 
 
 def each(connection: Connection) -> Iterator[Row]:
-    pair = exact_text(connection, totals.c.le) + " " + exact_text(connection, totals.c.value)
-    for name, labels, pairs in _by_series(connection, func.aggregate_strings(pair, " ")):
-        yield name, _decode(labels), _by_le(pairs)
+    le, value = exact_text(connection, totals.c.le), exact_text(connection, totals.c.value)
+    members = func.aggregate_strings(le + '":"' + value, '","')
+    for name, labels, text in _by_series(connection, members):
+        text = text.replace("9.0e+999", "inf")  # as SQLite writes it since 3.42
+        yield name, _decode(labels), _decode_values(f'{{"{text}"}}')
 
 
 def _by_series(connection: Connection, text: ColumnElement[str]) -> Iterator[list[str]]:
     for page in pages(connection, _ROWS_AT_ONCE, *_NAMES):
         series = select(*_NAMES, text).where(page).group_by(*_NAMES).subquery()
         yield from read_at_once(connection, *series.c)
-
-
-def _by_le(pairs: str) -> dict[float, float]:
-    numbers = map(float, pairs.split())
-    return dict(zip(numbers, numbers, strict=True))
 
 
 def latest_first(connection: Connection, metric: Metric, since: float = 0.0) -> Iterator[Labels]:
