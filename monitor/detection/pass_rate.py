@@ -12,6 +12,7 @@ from monitor.evals.base import STEP, Suite
 from monitor.evals.baseline import SuiteBaseline, baseline_of
 from monitor.evals.pass_rate import MAX_UNMEASURED, suite_signals
 from monitor.evals.trials import PASSING_TROUBLE, is_measured, needs_repeat, trials_of
+from monitor.prober.retries import SET_UP_CODES
 from monitor.stats import detector_params as params
 
 _Runs = dict[str, list[ProbeResult]]  # by case: one run, with any repeats
@@ -27,9 +28,15 @@ class PassRateState(Struct, array_like=True):
     def add(self, suite: Suite, result: ProbeResult) -> None:
         call = result.call and replace(result.call, content=None)
         bare = replace(result, call=call, verdict=result.verdict.without_text())
+        if self.pinned is None and is_measured(result.verdict) and self._was_shut_out(suite):
+            self.latest = {}  # its first round begins only now, and no part of one is a baseline
         runs = self.latest.get(result.case, [])
         is_same_run = runs and (runs[-1].verdict.code == STEP or _is_repeat(suite, result, runs))
         self.latest[result.case] = [*runs, bare] if is_same_run else [bare]
+
+    def _was_shut_out(self, suite: Suite) -> bool:
+        codes = (runs[-1].verdict.code for runs in self.latest.values())
+        return len(self.latest) == len(suite.cases) and all(c in SET_UP_CODES for c in codes)
 
     def forget_judged(self) -> None:
         """What needed no judge, such as a leaked canary, still holds."""

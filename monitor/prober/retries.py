@@ -12,6 +12,7 @@ from monitor.store import probe_outcomes, slots
 # Verdicts' codes.
 NO_ACCESS = (ErrorClass.MONITOR, ErrorClass.AUTH)
 _NO_JUDGE = ("no_judge", "judge_monitor", "judge_auth")
+SET_UP_CODES = NO_ACCESS + _NO_JUDGE
 _MAX_PROBES_A_CASE = 10  # in one round, with its turns and repeats
 
 
@@ -23,7 +24,7 @@ def cases_to_retry(
     limit = 1 if suite.kind.monitor_type else _MAX_PROBES_A_CASE * len(suite.cases)
     found = probe_outcomes.by_case(connection, suite.name, target, limit)
     judge = config.settings.judge
-    codes = NO_ACCESS + (_NO_JUDGE if judge and not judge.missing_variables() else ())
+    codes = SET_UP_CODES if judge and not judge.missing_variables() else NO_ACCESS
     lost = {c: last for c, (last, *_) in found.items() if last.code in codes and last.at < before}
     free = {c for c, last in lost.items() if last.total_s is None or last.code == ErrorClass.AUTH}
     # The others are paid for again, which a crash loop may do only once a day.

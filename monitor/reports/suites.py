@@ -8,7 +8,8 @@ from typing import NamedTuple
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from monitor.core.format import quantity
+from monitor.core.clock import HOUR
+from monitor.core.format import length_of_time, quantity
 from monitor.core.signal import Signal, State
 from monitor.core.verdict import Outcome
 from monitor.detection.specs import spec_of
@@ -22,7 +23,7 @@ CASES_ON_A_PAGE = 100
 _MAX_RUNS = 30
 _USUAL_PROBES_A_CASE = 4
 _MAX_REASONS = 2
-_WORST_FIRST = ("failing", "errored", "unscored", "flaky", "not run", "passing")
+_WORST_FIRST = ("failing", "errored", "unscored", "flaky", "passing", "not run")
 # Shares that say nothing of whether cases pass.
 _OTHER_SHARES = (catalogue.MODEL_MIX.name, catalogue.LATENCY_TAIL.name)
 
@@ -63,6 +64,16 @@ class Summary(Struct, frozen=True):
     is_since_exact: bool
     alert: str  # what its worst signal says
     why_no_alert: str  # if there is none, though some cases did not pass
+
+    @property
+    def rank(self) -> int:
+        """The worst has the lowest."""
+        return [
+            self.grade == "breached",
+            self.grade == "blind",
+            self.why_no_alert != "",
+            True,
+        ].index(True)
 
 
 class SuiteHistory(Struct, frozen=True):
@@ -161,7 +172,10 @@ def _in_words(signal: Signal) -> str:
 
 def _reading(signal: Signal) -> str:
     of_class = f" in {signal.about.task_class}" * bool(signal.about.task_class)
-    return f"“{spec_of(signal.name).title}”{of_class} is {quantity(signal.value, signal.unit)}"
+    span_s = (signal.as_of or 0) - signal.measured_from if signal.measured_from else 0
+    period = f" over {length_of_time(span_s)}" * (span_s > HOUR)
+    value = quantity(signal.value, signal.unit)
+    return f"“{spec_of(signal.name).title}”{of_class} is {value}{period}"
 
 
 def _why_no_alert(suite: Suite, counts: Counter[str], own: Sequence[Signal]) -> Iterator[str]:

@@ -15,7 +15,7 @@ from monitor.store import manual_runs, signals
 from monitor.web.overview import PageNumber
 from monitor.web.request import RequestContext, route, with_api
 
-_MAX_PROBES = 20_000  # that the list of suites looks back through
+_MAX_PROBES = 8000  # that the list of suites looks back through
 
 
 class _Asked(Struct):
@@ -34,7 +34,9 @@ async def suites(ctx: RequestContext) -> Response:
             for s, t in pairs
         }
 
-    return ctx.show("suites", ctx.config.suites, summaries=await ctx.store.read(read))
+    summaries = await ctx.store.read(read)
+    worst_first = sorted(summaries.items(), key=lambda pair: pair[1].rank)
+    return ctx.show("suites", ctx.config.suites, summaries=worst_first)
 
 
 async def suite(ctx: RequestContext) -> Response:

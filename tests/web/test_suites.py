@@ -15,7 +15,7 @@ from monitor.store import signals
 from tests.support.simulated import write_suite
 from tests.support.site import NOW, site_in
 
-OUTCOMES = {"p": Outcome.PASS, "f": Outcome.FAIL, "e": Outcome.ERROR}
+OUTCOMES = {"p": Outcome.PASS, "f": Outcome.FAIL, "e": Outcome.ERROR, "u": Outcome.UNSCORED}
 
 
 def add_runs(site, case, nights):
@@ -27,7 +27,8 @@ def add_runs(site, case, nights):
             ids = {"trace_id": os.urandom(16), "span_id": bytes(8)}
             call = Call(at=at, source="prod", error=error if letter == "e" else None, **ids)
             about = {"suite": "answers", "case": case, "target": "prod", "task_class": "default"}
-            verdict = Verdict("regression", OUTCOMES[letter], "<b>wrong" * (letter != "p"))
+            code = "monitor" * (letter == "u")
+            verdict = Verdict("regression", OUTCOMES[letter], "<b>wrong" * (letter != "p"), code)
             results.append(
                 ProbeResult(**about, at=at, call=call, verdict=verdict, confirming=step > 0)
             )
@@ -73,6 +74,14 @@ def test_failures_that_raise_no_alert_are_never_called_healthy(site, path):
     assert "9 of 30 failing, 21 passing" in text
     assert "It has not alerted because only a change from the baseline of 70.0% counts" in text
     assert ("Failing since" in text, "Healthy" in text, "<b>wrong" in page) == (True, False, False)
+
+
+def test_the_round_after_a_missing_key_is_the_first_and_sets_the_baseline_whole(site):
+    for number, night in [*enumerate("u" * 30), *enumerate(["ffff"] * 9 + ["p"] * 21)]:
+        add_runs(site, f"c{number}", night)
+        found = site.store.write_now(subjects.update, site.config, Subject("answers", "prod"), NOW)
+        assert "breached" not in [signal.state for signal in found.signals]
+    assert found.signals[0].baseline == 0.7
 
 
 @pytest.mark.parametrize(("runs", "status"), [("7", 404), ("x", 400), ("9" * 30, 400)])

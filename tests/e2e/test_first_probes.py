@@ -25,7 +25,10 @@ def shows(page, url, text):
         return text in page.locator("main").inner_text()
 
     wait_until(is_there, PATIENCE_MS / 1000, text)
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    for width in (1280, 390):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert text in page.locator("main").inner_text()
+        assert page.evaluate("document.documentElement.scrollWidth") == width
 
 
 def test_from_a_missing_key_to_a_result(tmp_path, llama_server, phone):
