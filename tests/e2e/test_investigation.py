@@ -79,7 +79,8 @@ def test_the_review_queue_is_worked_by_keyboard(demo, page):
     page.keyboard.press("p")
     assert "The judge said" in page.locator("#revealed").inner_text()
     page.wait_for_load_state()
-    page.keyboard.press("n")
+    with page.expect_navigation():
+        page.keyboard.press("n")
     assert page.locator("[name=seq]").input_value() != first
 
 
