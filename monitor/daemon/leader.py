@@ -36,6 +36,7 @@ from monitor.store.database import Store
 log = structlog.get_logger()
 
 DRAIN_S = 20.0
+RETIREMENTS_AFTER_S = MINUTE  # until live traffic has shown its models
 _MIN_JUMP_S = 30
 _FILL_PAUSE_S = 0.05  # leaves the writer free for spans
 
@@ -137,7 +138,7 @@ class Leader:
             self._advised = config, now // HOUR
 
     async def _look_up_retirements(self) -> None:
-        await asyncio.sleep(MINUTE)  # until live traffic has shown its models
+        await asyncio.sleep(RETIREMENTS_AFTER_S)
         await model_retirement.look_up(self.reloader.config, self.client, self.store, self.clock())
 
 
