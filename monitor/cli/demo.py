@@ -6,6 +6,7 @@ import shutil
 import signal
 import sys
 import time
+from collections import Counter
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
@@ -15,16 +16,25 @@ from urllib.parse import urlencode
 
 import typer
 
+from monitor.cli import canary as canary_command
+from monitor.cli.incidents import print_list
 from monitor.cli.output import fail, print_table, say
 from monitor.cli.run import run_to_the_end, stop_signal
-from monitor.cli.status import print_status
-from monitor.core.format import length_of_time
+from monitor.core.format import length_of_time, quantity
+from monitor.core.signal import State
 
 if TYPE_CHECKING:
     from monitor.demo.incidents import Incident
+    from monitor.reports.status import Status
 
 _HEALTHY_DAYS = 2  # enough for the baselines of hourly data; each further day delays the start
 _DAYS_BEFORE_AN_INCIDENT = 7
+_MAX_INCIDENTS = 5
+_HEADLINES = {
+    "availability": "available",
+    "grounding": "of claims grounded",
+    "cost": "a call",
+}
 
 
 def demo(
@@ -86,7 +96,7 @@ async def _show(folder: Path, port: int | None, incident: "Incident | None") -> 
         stopping, config = stop_signal(), running.daemon.reloader.config
         status = await running.daemon.store.read(status_of, config, time.time())
         say()
-        print_status(status, of_service=None if incident else SERVICE)
+        _summarise(status, SERVICE)
         say(f"\nOpen {config.settings.url}", "bold")
         if incident and (shown := incident.best_shown_by(status.signals)):
             say(f"The incident: {config.settings.url}/signal?{urlencode(query_for(shown))}", "bold")
@@ -97,3 +107,26 @@ async def _show(folder: Path, port: int | None, incident: "Incident | None") -> 
         say(f"Other commands work on it too, such as: {_program()} {command} -c {config.file}")
         say("Ctrl-C stops it.")
         await stopping.wait()
+
+
+def _summarise(status: "Status", service: str) -> None:
+    own = {s.name: s for s in status.signals if s.about.labels == {"service": service}}
+    figures = [
+        f"{quantity(own[name].value, own[name].unit)} {words}"
+        for name, words in _HEADLINES.items()
+        if name in own and own[name].value is not None
+    ]
+    if figures:
+        say(f"{service}: {', '.join(figures)}.")
+    counts = Counter(signal.state for signal in status.signals)
+    say(
+        f"{len(status.signals)} signals: {counts[State.BREACHED]} breached, "
+        f"{counts[State.OK]} ok, {counts[State.NO_DATA]} without data."
+    )
+    for one in status.canaries:
+        say(f"Canary, by {one.label}: {one.summary}", canary_command.STYLES[one.verdict])
+    if status.incidents:
+        say()
+        print_list(status.incidents[:_MAX_INCIDENTS], status.at)
+    else:
+        say("No incident is open. `--incident list` names some to play.", "green")

@@ -32,18 +32,15 @@ def status(
     if as_json:
         output.print_json(found)
     else:
-        print_status(found, show_all)
+        _print_status(found, show_all)
 
 
-def print_status(found: "Status", show_all: bool = False, of_service: str | None = None) -> None:
-    """With `of_service`, healthy signals are listed only if they are about that service."""
+def _print_status(found: "Status", show_all: bool) -> None:
     if found.incidents:
         print_list(found.incidents[:_MAX_INCIDENTS], found.at)
         say(f"Open incidents: {len(found.incidents):,}; `evalmon incidents ID` has a timeline.\n")
     troubled = [s for s in found.signals if s.is_troubled]
     measured = [s for s in found.signals if s.state == State.OK]
-    if of_service:
-        measured = [s for s in measured if s.about.service == of_service]
     shown = (
         found.signals if show_all else troubled + measured * (len(measured) <= _MAX_HEALTHY_SHOWN)
     )

@@ -2,19 +2,23 @@
 
 import asyncio
 from contextlib import suppress
+from functools import cached_property
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import anthropic
-import httpx2
 from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
 from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
 from monitor.demo.order_tools import MAX_TOOL_CALLS, PENDING, TOOLS
+from monitor.demo.sdk import call_errors, traced_client
 from monitor.demo.simulation.faults import Fault
 from monitor.demo.simulation.levels import AGENT, MODEL
+
+if TYPE_CHECKING:
+    from anthropic import Anthropic
+    from anthropic.types import Message
 
 _SCHEMA = {"type": "object", "properties": {"reference": {"type": "string"}}}
 _DEFINITIONS: list[Any] = [
@@ -30,17 +34,13 @@ class Agent:
         exporter = OTLPSpanExporter(f"{otlp_url}/v1/traces", timeout=2)
         self._tracing.add_span_processor(BatchSpanProcessor(exporter, schedule_delay_millis=200))
         self._tracer = self._tracing.get_tracer(__name__)
-        self._client = anthropic.Anthropic(
-            base_url=provider_url,
-            api_key="simulated",
-            timeout=60,
-            open_telemetry={
-                "tracer_provider": self._tracing,
-                "traces": {"content_mode": "content"},
-            },
-        )
+        self._provider_url = provider_url
 
-    def ask(self, question: str) -> list[anthropic.types.Message]:
+    @cached_property
+    def _client(self) -> "Anthropic":
+        return traced_client(self._provider_url, self._tracing, retries=2)
+
+    def ask(self, question: str) -> "list[Message]":
         """Returns each of the model's turns."""
         attributes = {"gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": AGENT}
         messages: list[Any] = [{"role": "user", "content": question}]
@@ -55,10 +55,11 @@ class Agent:
             return turns
 
     def close(self) -> None:
-        self._client.close()
+        if "_client" in vars(self):
+            self._client.close()
         self._tracing.shutdown()
 
-    def _generate(self, messages: list[Any], tool: str) -> anthropic.types.Message:
+    def _generate(self, messages: list[Any], tool: str) -> "Message":
         choice: Any = {"type": "tool", "name": tool} if tool else {"type": "auto"}
         with self._client.messages.stream(
             model=MODEL, max_tokens=400, tools=_DEFINITIONS, tool_choice=choice, messages=messages
@@ -80,7 +81,8 @@ class Agent:
 
 async def simulate_orders(agent: Agent, rng: Random, every_s: float) -> None:
     """Customers ask one at a time, until this is cancelled."""
+    errors = await asyncio.to_thread(call_errors)
     while True:
-        with suppress(anthropic.APIError, httpx2.TransportError):
+        with suppress(*errors):
             await asyncio.to_thread(agent.ask, rng.choice(list(TOOLS.values())).question)
         await asyncio.sleep(rng.expovariate(1 / every_s))

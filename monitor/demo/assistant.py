@@ -8,11 +8,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import anthropic
-import httpx2
 import msgspec
 from msgspec import Struct
 from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
@@ -31,8 +30,11 @@ from monitor.demo.customers import customer_message
 from monitor.demo.help_centre import search
 from monitor.demo.instructions import INSTRUCTIONS
 from monitor.demo.provider.answers import CUT_OFF, OVER_CAUTIOUS
+from monitor.demo.sdk import call_errors, traced_client
+from monitor.demo.simulation.levels import MODEL, SERVICE
 
-SERVICE = "support-assistant"
+if TYPE_CHECKING:
+    from anthropic import Anthropic
 
 _ARTICLES_READ = {"short": 1, "medium": 2, "long": 3}
 _MAX_WAITING = 32
@@ -42,7 +44,7 @@ _MAX_WAITING = 32
 class Settings:
     """Any field may change while the assistant runs."""
 
-    model: str = "claude-sonnet-4-6"
+    model: str = MODEL
     api_key: str = "simulated"
     prompt_version: str = "v1"
     index_version: str = "v1"
@@ -81,16 +83,11 @@ class Assistant:
         self._tracing = TracerProvider(resource=Resource({"service.name": SERVICE}))
         self._tracing.add_span_processor(_Exporting(otlp_url, settings))
         self._tracer = self._tracing.get_tracer(__name__)
-        self._client = anthropic.Anthropic(
-            base_url=provider_url,
-            api_key=settings.api_key,
-            max_retries=0,
-            timeout=60,
-            open_telemetry={
-                "tracer_provider": self._tracing,
-                "traces": {"content_mode": "content"},
-            },
-        )
+        self._provider_url = provider_url
+
+    @cached_property
+    def _client(self) -> "Anthropic":
+        return traced_client(self._provider_url, self._tracing, retries=0)
 
     def ask(self, message: str, headers: Mapping[str, str] | None = None) -> Answer:
         settings = self.settings
@@ -108,14 +105,15 @@ class Assistant:
             sources = [_cut_short(found.text) if bad_index else found.text for found in articles]
             try:
                 return self._generate(message, sources)
-            except (anthropic.APIError, httpx2.TransportError) as error:
+            except call_errors() as error:
                 raise Unavailable(f"the model call failed: {type(error).__name__}") from error
 
     def flush(self) -> None:
         self._tracing.force_flush()
 
     def close(self) -> None:
-        self._client.close()
+        if "_client" in vars(self):
+            self._client.close()
         self._tracing.shutdown()
 
     def _generate(self, message: str, sources: list[str]) -> Answer:

@@ -38,7 +38,7 @@ def beta_quantile(a: float, b: float, share: float) -> float:
         if abs(bend) < 0.5:
             step /= 1 - bend
         # Each step triples the digits that are right.
-        if abs(error) < 1e-7 * min(share, 1 - share) or abs(step) < ulp(x):
+        if abs(error) < 1e-5 * min(share, 1 - share) or abs(step) < ulp(x):
             return x - step
         x -= step
         if not low < x < high:

@@ -38,7 +38,8 @@ def test_it_shows_results_though_its_usual_port_is_taken(tmp_path):
         [url] = printed_links(demo)
         assert not url.endswith(":9464")
         assert demo.output().startswith("Everything here is simulated")
-        assert "grounding/support-assistant" in demo.output()
+        assert re.search(r"support-assistant: .*% of claims grounded", demo.output())
+        assert len(demo.output().splitlines()) <= 12
         assert "simulated-provider" in get(url).text
         for metric in ("evalmon_probe_runs_total", "evalmon_traffic_calls_total"):
             before = total(url, metric)
@@ -59,8 +60,8 @@ def test_an_incident_goes_on_and_its_page_names_the_cause(tmp_path, prometheus):
 
         server = prometheus([url])
         wait_until(lambda: server.query("evalmon_signal_baseline"), 60, "a scrape")
-        # A model's errors have a fixed limit, and the demo exports no retrievals or feedback.
-        excused = "A model's errors.* baseline$|Empty retrievals|Bad feedback"
+        # The demo exports no retrievals or feedback.
+        excused = "Empty retrievals|Bad feedback"
         empty = [name for name, expr in AGAINST_BASELINES.items() if not has_data(server, expr)]
         assert [name for name in empty if not re.search(excused, name)] == []
         assert_stops_cleanly(demo, tmp_path, signal.SIGTERM)
