@@ -14,6 +14,8 @@ FACTS = {
     "baseline": metrics.SIGNAL_BASELINE,
     "threshold": metrics.SIGNAL_THRESHOLD,
 }
+# The labels that a link to a dashboard sets its variables from.
+VARIABLES = ("service", "environment", "target")
 
 
 class Alert(NamedTuple):
@@ -25,11 +27,11 @@ class Alert(NamedTuple):
     dashboard: str
     signals: str = ""  # a matcher for the signals whose figures and evidence it carries
     signal: str = ""  # the signal's name, where `expr` does not give it as a label
+    owners: str = ""  # series with each target's and service's owner, where not the signal's
     pending: str = ""
     keep_firing: str = ""
-    evidence: tuple[str, tuple[str, ...]] | None = (
-        None  # its own page, and the labels that it takes
-    )
+    # Its own page, and the labels that it takes.
+    evidence: tuple[str, tuple[str, ...]] | None = None
 
     @property
     def labels(self) -> dict[str, str]:
@@ -69,36 +71,43 @@ def annotations(alert: Alert, dialect: Dialect) -> dict[str, str]:
         fallback = f"{{{{ else }}}}{otherwise}" if otherwise else ""
         return f"{dialect.with_links}{path}{fallback}{{{{ end }}}}"
 
-    variables = "".join(_parameter(label, f"var-{label}") for label in ("service", "target"))
+    variables = "".join(_parameter(label, f"var-{label}") for label in VARIABLES)
+    page, query = _evidence(alert)
     told = {
         "summary": alert.summary,
         "description": alert.description.replace("$value", dialect.value),
         "value": f'{{{{ printf "%.4g" {dialect.value} }}}}',
-        "evidence_url": link("{{ .Labels.url }}/"),
+        "evidence_url": link(f"{{{{ .Labels.url }}}}/{page}{query}"),
         "dashboard_url": link(
             f"{{{{ with .Labels.grafana_url }}}}{{{{ . }}}}/d/evalmon-{alert.dashboard}"
             f"?from=now-24h{variables}{{{{ else }}}}{{{{ .Labels.url }}}}/{{{{ end }}}}"
         ),
         "runbook_url": link(
-            f"{{{{ .Labels.url }}}}/runbooks/{alert.name}", f"dashboards/runbooks/{alert.name}.md"
+            f"{{{{ .Labels.url }}}}/runbooks/{alert.name}{query}",
+            f"dashboards/runbooks/{alert.name}.md",
         ),
     }
-    if alert.evidence:
-        page, names = alert.evidence
-        query = "&".join(f'{name}={{{{ urlquery (or $labels.{name} "") }}}}' for name in names)
-        told["evidence_url"] = link(f"{{{{ .Labels.url }}}}/{page}?{query}")
     if not alert.signals:
         return told
-    signal = alert.signal or "{{ urlquery $labels.signal }}"
-    about = "".join(_parameter(label, label) for label in ABOUT)
     return told | {
         "value": dialect.fact("value", "%.4g"),
         "interval": f"{dialect.fact('lower', '%.4g')} to {dialect.fact('upper', '%.4g')}",
         "count": dialect.fact("count", "%.0f"),
         "baseline": dialect.fact("baseline", "%.4g"),
         "threshold": dialect.fact("threshold", "%.4g"),
-        "evidence_url": link(f"{{{{ .Labels.url }}}}/signal?signal={signal}{about}"),
     }
+
+
+def _evidence(alert: Alert) -> tuple[str, str]:
+    """Its page and query. The runbook takes its names from the same query."""
+    if alert.signals:
+        signal = alert.signal or "{{ urlquery $labels.signal }}"
+        return "signal", f"?signal={signal}" + "".join(_parameter(name, name) for name in ABOUT)
+    if alert.evidence:
+        page, names = alert.evidence
+        pairs = (f'{name}={{{{ urlquery (or $labels.{name} "") }}}}' for name in names)
+        return page, f"?{'&'.join(pairs)}"
+    return "", ""
 
 
 def _parameter(label: str, name: str) -> str:

@@ -38,8 +38,7 @@ def _records(slo: str) -> dict[str, str]:
     records = {_allowed(slo): indicators.allowed(slo)}
     spans = {span for one in burn.BURNS[slo] for span in (one.long, one.short)}
     for minutes in sorted({burn.BURST, *spans}):
-        step = f"{max(minutes // 3, 15)}s"  # 180 points, or as many as there are scrapes
-        window = indicators.Window(duration(minutes), step, without_late=True)
+        window = indicators.Window(duration(minutes), without_late=True)
         counts = indicators.COUNTS[slo](window)
         records[_count(slo, "bad", minutes)] = counts.bad
         if minutes in spans:
@@ -81,6 +80,7 @@ def _alerts(slo: str) -> list[Alert]:
             dashboard,
             signals=f'signal="{signal}"',
             signal=signal,
+            owners=_allowed(slo),
             keep_firing=duration(burn.KEEP_FIRING[severity]),
         )
         for severity, expr, pace, spans in (

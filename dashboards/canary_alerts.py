@@ -17,7 +17,7 @@ def group() -> Group:
         "A new release is worse than the old one beside it.",
         "{{ $labels.label }} {{ $labels.new }} is worse than {{ $labels.old }} for "
         f"{SUBJECT}.",
-        "quality",
+        "overview",
         pending="2m",  # in its first minute, a plain deploy cannot be told from a canary
         evidence=("canary", ARMS),
     )

@@ -76,7 +76,7 @@ def _of_replicas() -> list[Alert]:
 
 def _of_measuring() -> list[Alert]:
     def rounds(metric: Metric) -> str:
-        return increase(select(metric), "3h", "1m", labels("suite", "target"))
+        return increase(select(metric), "3h", labels("suite", "target"))
 
     blind = _ticket(
         AlertName.BLIND.value,

@@ -1,4 +1,4 @@
-"""The alert by which an outage holds back its echoes, and nothing else."""
+"""The alerts by which an outage holds back its echoes, and nothing else."""
 
 from dashboards import indicators
 from dashboards.alert import SUBJECT, Alert
@@ -6,6 +6,8 @@ from dashboards.promql import held, labels, own_service, select
 from monitor.export import catalogue as metrics
 
 RECENT_OUTAGE = "LlmRecentOutage"
+# Not the same name: under 0.1.0's routes, that one holds back every service's page.
+RECENT_SERVICE_OUTAGE = "LlmRecentServiceOutage"
 
 # An outage that lasts, or is silenced, must not mute anything for good.
 _MAX_HOLD_S = 2 * 3600
@@ -18,26 +20,40 @@ _MAX_WAIT_S = 180
 _ONSET = 'signal="availability"'
 
 
-def recent_outage() -> Alert:
-    """It has the labels of what is held back. With `upstream`, the owner is that target's."""
-    onset = held(select(metrics.SIGNAL_ONSET, _ONSET), "owner", "target", *indicators.SERVICE)
-    breached = held(select(metrics.SIGNAL_BREACHED, _ONSET), "owner", "target", *indicators.SERVICE)
-    own = f"time() - {own_service(onset)} < {_MAX_HOLD_S}\nand {own_service(breached)} == 1"
-    live = indicators.availability(indicators.Window("2m", "15s", without_late=True))
+def recent_outages() -> list[Alert]:
+    """They have the labels of what is held back. With `upstream`, the owner is that target's."""
+    live = indicators.availability(indicators.Window("2m", without_late=True))
     is_failing = f"({live.bad}) / ({live.events}) > {_MIN_FAILING_SHARE}"
     linked = (
         f"{_linked_to(_outage(_RECOVERY))}\n"
         f"or ({_linked_to(_outage(_QUIET_RECOVERY))}\n"
         f"  unless on ({labels('target', 'service')}) {is_failing})"
     )
-    return Alert(
-        RECENT_OUTAGE,
-        "none",
-        f"({own})\nor {linked}\nor ({_ahead_of_its_upstream()})",
-        "An outage's echoes are held back.",
-        f"It began {{{{ humanizeDuration $value }}}} ago. This only inhibits alerts for {SUBJECT}.",
-        "overview",
+    of_targets = _own('target!=""')
+    return [
+        Alert(
+            name,
+            "none",
+            expr,
+            "An outage's echoes are held back.",
+            "It began {{ humanizeDuration $value }} ago."
+            f" This only inhibits alerts for {SUBJECT}.",
+            "overview",
+        )
+        for name, expr in {
+            RECENT_OUTAGE: f"({of_targets})\nor {linked}\nor ({_ahead_of_its_upstream()})",
+            RECENT_SERVICE_OUTAGE: _own('target=""'),
+        }.items()
+    ]
+
+
+def _own(matcher: str) -> str:
+    """The age of each outage that is going on."""
+    onset, breached = (
+        own_service(held(select(metric, _ONSET, matcher), "owner", "target", *indicators.SERVICE))
+        for metric in (metrics.SIGNAL_ONSET, metrics.SIGNAL_BREACHED)
     )
+    return f"time() - {onset} < {_MAX_HOLD_S}\nand {breached} == 1"
 
 
 def _outage(within: str) -> str:
@@ -58,7 +74,7 @@ def _linked_to(targets: str) -> str:
 def _ahead_of_its_upstream() -> str:
     """An application's probes can reach their verdict a minute before its provider's do."""
     failed = select(metrics.PROBE_RUNS, 'outcome="error"')
-    # Not the usual subquery, which is up to a step behind. Only that there are some matters here.
+    # Probes' counters start at zero, and only that there are some errors matters here.
     errors = f"sum by ({labels('target')}) (increase({failed}[2m]))"
     watched = held(select(metrics.SIGNAL_BREACHED, _ONSET, 'target!=""'), "owner", "target")
     needing_samples = f"({watched} == 0 and on ({labels('target')}) {errors} > 0)"

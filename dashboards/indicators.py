@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from dashboards.promql import held, increase, labels, own_service, rise_from_zero, select
+from dashboards.promql import held, increase, labels, own_service, select
 from monitor.core.metrics import Metric
 from monitor.export import catalogue as metrics
 
@@ -19,14 +19,13 @@ class Counts(NamedTuple):
 
 class Window(NamedTuple):
     length: str
-    step: str
     of_probes: str = ""  # label matchers
     of_traffic: str = ""
     without_late: bool = False  # a replayed backlog spends the budget, but is no news
 
     def probes(self, metric: Metric, matcher: str, *by: str) -> str:
         counter = select(metric, matcher, self.of_probes)
-        return increase(counter, self.length, self.step, labels(*by))
+        return increase(counter, self.length, labels(*by))
 
     def tasks(self, outcomes: str) -> str:
         """Those that count, as for the signal: not a client's mistake, or from a backlog."""
@@ -36,15 +35,16 @@ class Window(NamedTuple):
 
     def _less(self, counter: str, part: str) -> str:
         by = labels(*SERVICE)
-        left_out = rise_from_zero(part, counter, self.length, self.step, by)
-        return f"clamp_min({increase(counter, self.length, self.step, by)}\n  - {left_out}, 0)"
+        none = f"0 * group by ({by}) (last_over_time({counter}[10m]))"
+        left_out = f"({increase(part, self.length, by)} or {none})"
+        return f"clamp_min({increase(counter, self.length, by)}\n  - {left_out}, 0)"
 
     def traffic(self, metric: Metric, matcher: str = "", late: str = "") -> str:
         """`late` has the outcomes of the late calls that are among these."""
         counter = select(metric, matcher, self.of_traffic)
         if late and self.without_late:
             return self._less(counter, select(metrics.TRAFFIC_LATE, f'outcome=~"{late}"'))
-        return increase(counter, self.length, self.step, labels(*SERVICE))
+        return increase(counter, self.length, labels(*SERVICE))
 
 
 def availability(window: Window) -> Counts:

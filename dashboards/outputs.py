@@ -42,7 +42,7 @@ def outputs() -> dict[str, str]:
         **{f"dashboards/{path}": text for path, text in also_in_chart.items()},
         **{f"helm/evalmon/files/{path}": text for path, text in also_in_chart.items()},
         "dashboards/prometheus/rules_test.yaml": _yaml(rule_tests.test_file(GROUPS)),
-        "dashboards/alertmanager/alertmanager.yaml": _yaml(routes.config()),
+        "dashboards/alertmanager/alertmanager.yaml": _yaml(routes.config()) + routes.RECEIVERS,
         "docs/metrics.md": f"<!-- {_NOTICE} -->\n{metrics_page.markdown()}",
         "docs/signals.md": f"<!-- {_NOTICE} -->\n{signals_page.markdown()}",
     }

@@ -15,7 +15,7 @@ from grafana_foundation_sdk.cog.encoder import JSONEncoder
 from grafana_foundation_sdk.models import common as options
 from grafana_foundation_sdk.models import dashboard as models
 
-from dashboards.promql import ABOUT, select
+from dashboards.promql import ABOUT, labels, own_service, select
 from monitor.export import catalogue as metrics
 
 Panel = timeseries.Panel | stat.Panel | statetimeline.Panel
@@ -41,8 +41,10 @@ class Board(NamedTuple):
             .refresh("1m")
             .tooltip(models.DashboardCursorSync.CROSSHAIR)
             .annotation(_changes())
+            .annotation(_incidents())
             .link(_other_boards())
             .link(_link("Open evalmon", "/").type(models.DashboardLinkType.LINK))
+            .link(_link("Incidents", "/incidents").type(models.DashboardLinkType.LINK))
         )
         _add_variables(board)
         number = 0
@@ -126,15 +128,23 @@ def named(panel: _P, names: dict[int, tuple[str, str]]) -> _P:
     return panel.mappings([models.ValueMap(results)])
 
 
+def linked(panel: _P, title: str, page: str, *names: str) -> _P:
+    """A click on a series opens this page of evalmon's, with those of its labels."""
+    query = "&".join(f"{name}=${{__field.labels.{name}:percentencode}}" for name in names)
+    return panel.data_links([_link(title, f"/{page}?{query}")])
+
+
 def with_evidence(panel: _P) -> _P:
-    labels = (f"{name}=${{__field.labels.{name}:percentencode}}" for name in ("signal", *ABOUT))
-    return panel.data_links([_link("Evidence", f"/signal?{'&'.join(labels)}")])
+    return linked(panel, "Evidence", "signal", "signal", *ABOUT)
+
+
+def with_service(panel: _P) -> _P:
+    return linked(panel, "Open the service", "service", "service", "environment")
 
 
 def _filled(
     panel: _P, title: str, about: str, queries: dict[str, str], is_instant: bool = False
 ) -> _P:
-    # The interval is the step of every subquery, so it also bounds their cost.
     panel.title(title).description(about).datasource(_DATASOURCE)
     panel.interval("30s").max_data_points(720)
     for index, (legend, expr) in enumerate(queries.items()):
@@ -173,6 +183,21 @@ def _changes() -> dashboard.AnnotationQuery:
     )
 
 
+def _incidents() -> dashboard.AnnotationQuery:
+    starts = select(metrics.INCIDENT_START, SCOPE)
+    return (
+        dashboard.AnnotationQuery()
+        .name("Incidents")
+        .datasource(_DATASOURCE)
+        .enable(True)
+        .icon_color("red")
+        .expr(f"topk by ({labels('incident')}) (1, {own_service(starts)}) * 1000")
+        .use_value_for_time(True)
+        .title_format("Incident {{incident}}")
+        .text_format("{{signal}} {{service}}{{target}} {{environment}}")
+    )
+
+
 def _add_variables(board: dashboard.Dashboard) -> None:
     board.with_variable(
         dashboard.DatasourceVariable("datasource").label("Data source").type("prometheus")
@@ -181,6 +206,7 @@ def _add_variables(board: dashboard.Dashboard) -> None:
         "namespace": select(metrics.BUILD_INFO),
         "job": select(metrics.BUILD_INFO, 'namespace=~"$namespace"'),
         "service": select(metrics.SIGNAL_BREACHED, SCOPE, 'signal="traffic"'),
+        "environment": select(metrics.TRAFFIC_CALLS, SCOPE, 'service=~"$service"'),
         "target": select(metrics.ROUNDS, SCOPE),
         "model": select(metrics.TRAFFIC_CALLS, SCOPE),
     }

@@ -6,7 +6,7 @@ after a gap in which nobody exports them.
 
 from monitor.core.metrics import Metric
 from monitor.core.signal import Subject
-from monitor.export.catalogue import prometheus_name
+from monitor.export.catalogue import LEADER, prometheus_name
 
 # What tells one installation of evalmon from another. Any of these may be absent.
 INSTALLATION = ("cluster", "namespace", "job")
@@ -39,19 +39,29 @@ def held(gauge: str, *by: str, pick: str = "max") -> str:
     )
 
 
-def increase(counter: str, window: str, step: str, by: str) -> str:
-    """Replicas are merged first: one that leads again would count the others' time as well."""
-    return f"sum by ({by}) (increase(max without ({_REPLICA}) ({counter})[{window}:{step}]))"
+def increase(counter: str, window: str, by: str) -> str:
+    """Of a shared counter: its last value, less its value when the window began.
 
-
-def rise_from_zero(counter: str, witness: str, window: str, step: str, by: str) -> str:
-    """Of a counter that is zero until it appears, wherever `witness` is exported.
-
-    Not `increase`, which extrapolates less for a counter near zero: taken from the increase of a
-    larger one, that would leave up to a step's share of a burst behind.
+    PromQL's `increase` would leave out a new series' first value, and extrapolate the rest.
     """
-    merged = f"sum by ({by}) (max without ({_REPLICA}) ({counter}))"
-    return f"clamp_min(delta(({merged} or 0 * group by ({by}) ({witness}))[{window}:{step}]), 0)"
+    now, then = (
+        _merged("max", "last", counter, span) for span in ("[10m]", f"[10m] offset {window}")
+    )
+    whole = f"[{window}]"
+    # With no value from then, it is either new or older than Prometheus's history. A new one was
+    # missing from some of the leader's scrapes, and counts from zero. After a restore, or on a new
+    # store, it is lower than it was, and counts from its lowest.
+    scrapes = f"sum by ({labels()}) (sum_over_time({select(LEADER)}{whole}))"
+    is_old = (
+        f"{_merged('sum', 'count', counter, whole)}\n"
+        f"      >= bool on ({labels()}) group_left () {scrapes}"
+    )
+    first = f"{_merged('min', 'min', counter, whole)}\n    * ({is_old})"
+    return f"sum by ({by}) (\n  {now}\n    - {then} >= 0\n  or {now}\n    - {first})"
+
+
+def _merged(over_replicas: str, over_time: str, counter: str, span: str) -> str:
+    return f"{over_replicas} without ({_REPLICA}) ({over_time}_over_time({counter}{span}))"
 
 
 def own_increase(counter: str, window: str, by: str) -> str:

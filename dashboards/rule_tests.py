@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from dashboards.alert import Alert, Group
+from dashboards.alert import VARIABLES, Alert, Group
 from dashboards.promql import ABOUT
 from dashboards.scenarios import (
     FIGURES,
@@ -45,7 +45,7 @@ def _test(scenario: Scenario, alerts: dict[tuple[str, str], Alert]) -> dict[str,
 
 def _expected(alert: Alert, firing: Firing) -> dict[str, Any]:
     labels = firing.labels
-    variables = {f"var-{name}": labels[name] for name in ("service", "target") if name in labels}
+    variables = {f"var-{name}": labels[name] for name in VARIABLES if name in labels}
     view = urlencode({"from": "now-24h", **variables})
     annotations = {
         "summary": alert.summary,
@@ -59,7 +59,9 @@ def _expected(alert: Alert, firing: Firing) -> dict[str, Any]:
         page, names = alert.evidence
         query = urlencode({name: labels.get(name, "") for name in names})
         annotations["evidence_url"] = f"{URL}/{page}?{query}"
+        annotations["runbook_url"] += f"?{query}"
     if "signal" in labels:
         about = {name: labels[name] for name in ("signal", *ABOUT) if name in labels}
         annotations |= {**FIGURES, "evidence_url": f"{URL}/signal?{urlencode(about)}"}
+        annotations["runbook_url"] += f"?{urlencode(about)}"
     return {"exp_labels": INSTALLATION | labels, "exp_annotations": annotations}

@@ -68,6 +68,7 @@ def build_info(values: str = "1x20", **labels: str) -> Series:
 _PROD = {"owner": "sre", "target": "prod"}
 _CHAT = {"owner": "sre", "service": "help & chat"}
 _SUITE = {**_PROD, "suite": "nightly"}
+_LED = _series(m.LEADER, "1x20")
 
 
 def _of_signals() -> Iterator[Scenario]:
@@ -147,12 +148,18 @@ def _of_holds() -> Iterator[Scenario]:
     yield Scenario("holds nothing back without a link", recent, ended, minutes=(10,))
     yield Scenario("gives up after two hours", recent, link | outage("-7200x2", **_PROD))
 
+    down = outage("0x10", **_CHAT) | _signal({"signal": "availability", **_CHAT}, "1x10 0")
+    yield Scenario("is not raised by a service", recent, down, minutes=(10,))
+    firing, own = [Firing({**_CHAT, "severity": "none"}, words, "600")], "LlmRecentServiceOutage"
+    yield Scenario("fires", own, down, firing, (10,))
+    yield Scenario("ends with the outage", own, down, minutes=(11,))
+
 
 def _of_burns() -> Iterator[Scenario]:
     def watched(slo: str, objective: float, signal: str, where: dict[str, str]) -> Series:
         subject = {k: v for k, v in where.items() if k not in ("suite", "task_class")}
         goal = _series(m.SLO_OBJECTIVE, f"{objective}x20", slo=slo, **subject)
-        return goal | _signal({"signal": signal, **where})
+        return goal | _LED | _signal({"signal": signal, **where})
 
     def counts(metric: Metric, where: dict[str, str], **by_outcome: str) -> Series:
         own = {label: value for label, value in where.items() if label != "owner"}
@@ -197,6 +204,9 @@ def _of_burns() -> Iterator[Scenario]:
     yield burn("keeps environments apart", live | staging)
     blip = counts(m.TASK_OUTCOMES, _CHAT, ok="0+100x20", error="0x8 300x11")
     yield burn("ignores one burst", live | blip)
+    born = counts(m.TASK_OUTCOMES, _CHAT, ok="_x3 90+90x16", error="_x3 10+10x16")
+    born |= counts(m.TASK_OUTCOMES, _CHAT | {"version": "2"}, ok="_x11 900x8")
+    yield burn("counts a new series' first tasks", live | born, _CHAT, "page", "5.263%")
     few = counts(m.TASK_OUTCOMES, _CHAT, ok="0+1x20", error="0+1x20")
     yield burn("waits for enough failures", live | few)
     paged = _signal({"signal": signal, **_PROD}, urgent="1x5 0x14")
@@ -337,7 +347,8 @@ def _of_counters() -> Iterator[Scenario]:
 
     def rounds(started: str, missed: str) -> Series:
         about = {"suite": "hourly", "target": "prod"}
-        return _series(m.ROUNDS, started, **about) | _series(m.ROUNDS_MISSED, missed, **about)
+        counters = _series(m.ROUNDS, started, **about) | _series(m.ROUNDS_MISSED, missed, **about)
+        return counters | _series(m.LEADER, "1x2")
 
     alert = "EvalmonRoundsMissed"
     words = "In 3 hours, 2 rounds were missed for target prod, suite hourly."

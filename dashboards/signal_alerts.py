@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dashboards.alert import SUBJECT, Alert, Group
-from dashboards.holds import recent_outage
+from dashboards.holds import recent_outages
 from dashboards.promql import SIGNAL, held, own_service, select
 from monitor.core.metrics import Metric
 from monitor.detection.specs import pattern_for
@@ -37,7 +37,7 @@ _SYMPTOMS = {
 
 def group() -> Group:
     # Of the 3 minutes in which an outage must page, the daemon takes 130 s and a scrape 30 s.
-    return Group("evalmon-signals", "10s", [recent_outage(), *_symptoms()])
+    return Group("evalmon-signals", "10s", [*recent_outages(), *_symptoms()])
 
 
 def flagged(flag: Metric, *matchers: str) -> str:

@@ -76,7 +76,7 @@ inhibit_rules:
   - service
   - environment
 - source_matchers:
-  - alertname="LlmRecentOutage"
+  - alertname=~"LlmRecentOutage|LlmRecentServiceOutage"
   - upstream=""
   target_matchers:
   - alertname=~"LlmModelFailing|LlmTasksFailing"
@@ -99,7 +99,7 @@ inhibit_rules:
   - target
   - service
 - source_matchers:
-  - alertname="LlmRecentOutage"
+  - alertname=~"LlmRecentOutage|LlmRecentServiceOutage"
   - upstream=""
   target_matchers:
   - alertname=~"LlmSlow|LlmLatencyBudgetBurn"
@@ -204,6 +204,45 @@ inhibit_rules:
   - namespace
   - job
 receivers:
+- name: slack  # no route leads here: it holds the message for `pager` and `tickets` below
+  slack_configs: &slack
+  - api_url_file: /etc/alertmanager/slack-url  # holds the URL of an incoming webhook
+    send_resolved: true
+    title: >-
+      {{ if eq .Status "resolved" }}Resolved{{ else }}{{ .CommonLabels.severity | title }}{{ end }}:
+      {{ or .CommonAnnotations.summary (index .Alerts 0).Annotations.summary }}
+    title_link: '{{ (index (or .Alerts.Firing .Alerts) 0).Annotations.evidence_url }}'
+    color: >-
+      {{ if eq .Status "resolved" }}good
+      {{- else if eq .CommonLabels.severity "page" }}danger{{ else }}warning{{ end }}
+    fallback: >-
+      {{ if eq .Status "resolved" }}Resolved: {{ end }}
+      {{- (index (or .Alerts.Firing .Alerts) 0).Annotations.description
+      | reReplaceAll "&" "&amp;" | reReplaceAll "<" "&lt;" | reReplaceAll ">" "&gt;" }}
+    text: |-
+      {{ $alerts := or .Alerts.Firing .Alerts -}}
+      {{ range $n, $alert := $alerts }}{{ if lt $n 5 }}{{ with .Annotations -}}
+      {{ if $n }}{{ "\n\n" }}{{ end }}{{ if eq $.Status "resolved" }}No longer: {{ end -}}
+      {{ .description | reReplaceAll "&" "&amp;" | reReplaceAll "<" "&lt;"
+      | reReplaceAll ">" "&gt;" }}
+      {{ if and (eq $.Status "firing") .count (not (match "unknown|NaN" .value)) -}}
+      Now {{ .value }}
+      {{- if not (match "unknown|NaN" .baseline) }}, usually {{ .baseline }}{{ end }}
+      {{- if not (match "unknown|NaN" .threshold) }}, threshold {{ .threshold }}{{ end }}
+      {{- if not (match "unknown|NaN" .count) }}, from {{ .count }} samples{{ end }}.
+      {{ end -}}
+      {{ if .evidence_url -}}
+      <{{ .evidence_url }}|Evidence> · <{{ .runbook_url }}|Runbook>
+      {{- " · " }}<{{ .dashboard_url }}|Dashboard> · {{ end -}}
+      {{ $alert.Labels.alertname }}
+      {{- with $alert.Labels.owner }} · owner {{ . | reReplaceAll "<" "&lt;" }}{{ end }}
+      {{- end }}{{ end }}{{ end }}
+      {{- if gt (len $alerts) 5 }}
+
+      These are the first 5 of {{ len $alerts }}.{{ end }}
 - name: pager
+  # slack_configs: *slack
+  # pagerduty_configs: [{routing_key_file: /etc/alertmanager/pagerduty-key}]
 - name: tickets
-- name: nobody
+  # slack_configs: *slack
+- name: nobody  # keep this one empty

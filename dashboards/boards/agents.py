@@ -1,26 +1,34 @@
 """Whether agents finish their tasks, and how their tools and retrievals fare."""
 
-from dashboards.boards.parts import OF_TRAFFIC, SERVICES, SHARE, count, watched
-from dashboards.panels import Board, Panel, graph
+from dashboards.boards.parts import (
+    BY_SERVICE,
+    OF_TRAFFIC,
+    SERVICE,
+    SERVICES,
+    SHARE,
+    USD,
+    count,
+    watched,
+)
+from dashboards.panels import Board, Panel, graph, with_service
 from monitor.core.metrics import Metric
 from monitor.export import catalogue as m
 from monitor.signals import catalogue as specs
 from monitor.signals.spec import SignalSpec
 
 _UNITS = {"ratio": SHARE, "seconds": "s", "steps": "short"}
-_WHO, _BY = "{{service}} {{environment}}", "service, environment"
 
 
 def board() -> Board:
-    def counted(title: str, metric: Metric, *names: str) -> Panel:
-        legend = " ".join([_WHO, *(f"{{{{{name}}}}}" for name in names)])
-        query = count(metric, ", ".join([_BY, *names]), SERVICES)
-        return graph(title, "In each window.", "short", {legend: query}).span(8)
+    def counted(title: str, metric: Metric, *names: str, unit: str = "short") -> Panel:
+        legend = " ".join([SERVICE, *(f"{{{{{name}}}}}" for name in names)])
+        query = count(metric, ", ".join([BY_SERVICE, *names]), SERVICES)
+        return with_service(graph(title, "In each window.", unit, {legend: query})).span(8)
 
     seconds, calls = (
-        count(metric, f"{_BY}, tool", SERVICES) for metric in (m.TOOL_TIME, m.TOOL_CALLS)
+        count(metric, f"{BY_SERVICE}, tool", SERVICES) for metric in (m.TOOL_TIME, m.TOOL_CALLS)
     )
-    tool_time = {f"{_WHO} {{{{tool}}}}": f"{seconds}\n/ ({calls} > 0)"}
+    tool_time = {f"{SERVICE} {{{{tool}}}}": f"{seconds}\n/ ({calls} > 0)"}
     return Board(
         "agents",
         "Agents and tools",
@@ -29,6 +37,10 @@ def board() -> Board:
                 counted("Tasks", m.TASK_OUTCOMES, "outcome"),
                 *map(_signal, (specs.FAILED_TASKS, specs.MODEL_ERRORS)),
                 *(_signal(spec).span(12) for spec in (specs.TASK_STEPS, specs.TASK_DURATION)),
+            ],
+            "Agents": [
+                counted("Model calls by agent", m.TRAFFIC_CALLS, "agent", "outcome").span(12),
+                counted("Spend by agent", m.TRAFFIC_COST, "agent", unit=USD).span(12),
             ],
             "Tools": [
                 counted("Tool calls", m.TOOL_CALLS, "tool", "outcome"),
@@ -46,4 +58,7 @@ def board() -> Board:
 
 
 def _signal(spec: SignalSpec) -> Panel:
-    return watched(spec.title, spec.meaning, _UNITS[spec.unit], spec.name, OF_TRAFFIC).span(8)
+    unit, has_baseline = _UNITS[spec.unit], spec.change is not None
+    return watched(
+        spec.title, spec.meaning, unit, spec.name, OF_TRAFFIC, has_baseline=has_baseline
+    ).span(8)

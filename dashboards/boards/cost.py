@@ -1,9 +1,11 @@
 """What calls cost, and what the cache saves."""
 
 from dashboards.boards.parts import (
+    BY_SERVICE,
     MODELS,
     OF_PROBES,
     OF_TRAFFIC,
+    SERVICE,
     SHARE,
     TARGETS,
     USD,
@@ -13,7 +15,7 @@ from dashboards.boards.parts import (
     share,
     watched,
 )
-from dashboards.panels import SCOPE, Board, Panel, graph, steps, tiles
+from dashboards.panels import SCOPE, Board, Panel, graph, linked, steps, tiles, with_service
 from monitor.core.metrics import Metric
 from monitor.export import catalogue as m
 
@@ -22,15 +24,17 @@ def board() -> Board:
     def spend(title: str, metric: Metric, by: str, scope: str) -> Panel:
         total = count(metric, by, scope, over="$__range")
         about = "Over the dashboard's time range. Unpriced calls are left out."
-        return tiles(title, about, USD, f"{{{{{by}}}}}", total).span(6)
+        return tiles(title, about, USD, WHO, total).span(6)
 
-    both, who = (OF_PROBES, OF_TRAFFIC), "{{service}} {{model}}"
-    cost = count(m.TRAFFIC_COST, "service, model", MODELS)
-    tasks = count(m.TRAFFIC_TASKS, "service, model", MODELS)
-    tokens = count(m.TRAFFIC_TOKENS, "service, type", MODELS)
-    read = share(m.TRAFFIC_TOKENS, "service, model", 'type="cache_read"', MODELS, 'type!="output"')
+    both, who = (OF_PROBES, OF_TRAFFIC), SERVICE + " {{model}}"
+    cost = count(m.TRAFFIC_COST, f"{BY_SERVICE}, model", MODELS)
+    tasks = count(m.TRAFFIC_TASKS, f"{BY_SERVICE}, model", MODELS)
+    tokens = count(m.TRAFFIC_TOKENS, f"{BY_SERVICE}, type", MODELS)
+    read = share(
+        m.TRAFFIC_TOKENS, f"{BY_SERVICE}, model", 'type="cache_read"', MODELS, 'type!="output"'
+    )
     unpriced = (
-        f"{count(m.TRAFFIC_UNPRICED, 'service', MODELS, over='$__range')}\n"
+        f"{count(m.TRAFFIC_UNPRICED, BY_SERVICE, MODELS, over='$__range')}\n"
         f"or {count(m.PROBE_UNPRICED, 'target', TARGETS, over='$__range')}"
     )
     checks = count(m.PROBE_CACHE_CHECKS, "target, result", TARGETS)
@@ -39,14 +43,19 @@ def board() -> Board:
         "Cost and cache",
         {
             "Spend": [
-                spend("Live traffic", m.TRAFFIC_COST, "service", MODELS),
+                linked(
+                    spend("Live traffic", m.TRAFFIC_COST, BY_SERVICE, MODELS),
+                    "Open the report",
+                    "report",
+                    "service",
+                ),
                 spend("Probes", m.PROBE_COST, "target", TARGETS),
                 spend("Judge", m.JUDGE_COST, "kind", SCOPE),
                 tiles("Unpriced calls", m.TRAFFIC_UNPRICED.help, "short", WHO, unpriced)
                 .thresholds(steps("green", (0.5, "orange")))
                 .decimals(0)
                 .span(6),
-                graph("Live spend", "In each window.", USD, {who: cost}),
+                with_service(graph("Live spend", "In each window.", USD, {who: cost})),
                 graph(
                     "Mean cost of a task",
                     "A task is a trace.",
@@ -64,7 +73,7 @@ def board() -> Board:
             ],
             "Cache": [
                 graph("Live input read from the cache", "By tokens.", SHARE, {who: read}),
-                graph("Live tokens", "In each window.", "short", {"{{service}} {{type}}": tokens}),
+                graph("Live tokens", "In each window.", "short", {SERVICE + " {{type}}": tokens}),
                 graph(
                     "Cache probes",
                     m.PROBE_CACHE_CHECKS.help,

@@ -1,7 +1,7 @@
 """How long calls take, and where the time goes."""
 
-from dashboards.boards.parts import MODELS, OF_PROBES, OF_TRAFFIC, STEP, TARGETS, rates, watched
-from dashboards.panels import Board, Panel, graph
+from dashboards.boards.parts import MODELS, OF_PROBES, OF_TRAFFIC, TARGETS, rates, watched
+from dashboards.panels import Board, Panel, graph, with_service
 from dashboards.promql import increase, select
 from monitor.core.metrics import Metric
 from monitor.export import catalogue as m
@@ -9,13 +9,14 @@ from monitor.export import catalogue as m
 
 def board() -> Board:
     tested, by_class = "As the daemon tests it, against its baseline.", ("target", "task_class")
+    by_model = ("service", "environment", "model")
     return Board(
         "latency",
         "Latency",
         {
             "Live traffic": [
-                _quantiles("Time to first token", m.TRAFFIC_TTFT, MODELS, "service", "model"),
-                _quantiles("Total time", m.TRAFFIC_DURATION, MODELS, "service", "model"),
+                with_service(_quantiles("Time to first token", m.TRAFFIC_TTFT, MODELS, *by_model)),
+                with_service(_quantiles("Total time", m.TRAFFIC_DURATION, MODELS, *by_model)),
                 watched("First token against baseline", tested, "s", "ttft.*", OF_TRAFFIC),
                 watched("Total time against baseline", tested, "s", "duration.*", OF_TRAFFIC),
             ],
@@ -39,7 +40,7 @@ def board() -> Board:
 
 def _quantiles(title: str, metric: Metric, scope: str, *by: str, unit: str = "s") -> Panel:
     buckets = select(metric, scope, suffix="_bucket")
-    counts = increase(buckets, "$window", STEP, ", ".join(["le", *by]))
+    counts = increase(buckets, "$window", ", ".join(["le", *by]))
     legend = " ".join(f"{{{{{label}}}}}" for label in by)
     # Speed is at its worst where it is lowest.
     tail = 95 if unit == "s" else 5

@@ -2,23 +2,37 @@
 
 from dashboards import indicators
 from dashboards.boards.parts import (
+    BY_SERVICE,
     MODELS,
     OF_JUDGE,
     OF_PROBES,
     OF_TRAFFIC,
+    SERVICE,
     SERVICES,
     SHARE,
-    STEP,
     TARGETS,
     WHO,
     count,
+    gauge,
     is_led,
     signal,
     watched,
 )
+from dashboards.canary_alerts import ARMS
 from dashboards.indicators import Window
-from dashboards.panels import Board, Panel, graph, named, steps, tiles, timeline, with_evidence
-from dashboards.promql import own_service, select
+from dashboards.panels import (
+    Board,
+    Panel,
+    graph,
+    linked,
+    named,
+    steps,
+    tiles,
+    timeline,
+    with_evidence,
+    with_service,
+)
+from dashboards.promql import labels, own_service, select
 from monitor.core.metrics import Metric
 from monitor.export import catalogue as m
 
@@ -29,9 +43,9 @@ def board() -> Board:
     about, legend = "Signals that are breached or blind. Click for evidence.", "{{signal}} " + WHO
     now = named(tiles("Needs attention", about, "none", legend, _trouble()), _STATES)
     history = named(timeline("Breaches and blind spots", about, legend, _trouble()), _STATES)
-    calls = count(m.TRAFFIC_CALLS, "service, model, outcome", MODELS)
+    calls = count(m.TRAFFIC_CALLS, f"{BY_SERVICE}, model, outcome", MODELS)
     probe_errors = count(m.PROBE_ERRORS, "target, error", TARGETS)
-    live_errors = count(m.TRAFFIC_ERRORS, "service, error", MODELS)
+    live_errors = count(m.TRAFFIC_ERRORS, f"{BY_SERVICE}, error", MODELS)
     return Board(
         "overview",
         "SLO overview",
@@ -41,15 +55,18 @@ def board() -> Board:
                 with_evidence(now).no_value("None reported").span(20),
                 with_evidence(history),
             ],
+            "Incidents and releases": [*_incidents(), _canaries()],
             "Availability": _slo("availability", "Tasks and probes that succeed"),
             "Latency": _slo("latency", "Calls within their budget"),
             "Grounding": _slo("grounding", "Claims that are supported"),
             "Calls": [
-                graph(
-                    "Live calls",
-                    "In each window.",
-                    "short",
-                    {"{{service}} {{model}} {{outcome}}": calls},
+                with_service(
+                    graph(
+                        "Live calls",
+                        "In each window.",
+                        "short",
+                        {SERVICE + " {{model}} {{outcome}}": calls},
+                    )
                 ).span(8),
                 graph(
                     "Errors by class",
@@ -57,7 +74,7 @@ def board() -> Board:
                     "short",
                     {
                         "{{target}} {{error}}": f"{probe_errors} > 0",
-                        "{{service}} {{error}}": f"{live_errors} > 0",
+                        SERVICE + " {{error}}": f"{live_errors} > 0",
                     },
                 ).span(8),
                 watched(
@@ -81,8 +98,46 @@ def _trouble() -> str:
     return f"{breached}\nor {flag(m.SIGNAL_BLIND)} == 1"
 
 
+def _incidents() -> list[Panel]:
+    def starts(*matchers: str) -> str:
+        scopes = (OF_PROBES, OF_TRAFFIC, OF_JUDGE)
+        series = " or ".join(select(m.INCIDENT_START, scope, *matchers) for scope in scopes)
+        by = labels("incident", "signal", "target", "service", "environment", "kind")
+        return own_service(f"min by ({by}) ({series})")
+
+    legend = "#{{incident}} {{signal}} {{service}}{{target}} {{environment}}{{kind}}"
+    about = "Alerts that share a cause. Click for the incident's page."
+    ages = tiles(
+        "Open incidents", f"How long each has lasted. {about}", "s", legend, f"time() - {starts()}"
+    )
+    paged = starts('severity="page"')
+    history = timeline("Incidents", about, legend, f"0 * {paged} + 2\nor 0 * {starts()} + 1")
+    return [
+        linked(panel, "Open the incident", "incident", "incident")
+        for panel in (
+            ages.no_value("None reported").span(24),
+            named(history, {1: ("ticket", "orange"), 2: ("paged", "red")}).span(12),
+        )
+    ]
+
+
+def _canaries() -> Panel:
+    safe, worse = (
+        gauge(m.CANARY_VERDICT, ", ".join(ARMS), f'{SERVICES}, verdict="{verdict}"')
+        for verdict in ("safe", "worse")
+    )
+    panel = timeline(
+        "Canaries",
+        "Each new release beside the old one. Click for the differences.",
+        SERVICE + " {{label}} {{new}} beside {{old}}",
+        f"{safe}\n- {worse}",
+    )
+    named(panel, {1: ("safe", "green"), 0: ("unknown", "yellow"), -1: ("worse", "red")})
+    return linked(panel, "Compare the releases", "canary", *ARMS).span(12)
+
+
 def _bad_share(slo: str, over: str) -> str:
-    bad, events = indicators.COUNTS[slo](Window(over, STEP, TARGETS, SERVICES))
+    bad, events = indicators.COUNTS[slo](Window(over, TARGETS, SERVICES))
     by = f"sum by ({indicators.SUBJECT})"
     # Slow probes are counted for every suite, and events only where there is a budget.
     return f"{by} (({bad})\nand ({events}))\n/ ({by} ({events}) > 0)"

@@ -6,14 +6,14 @@ from monitor.core.metrics import Metric
 from monitor.export import catalogue as m
 
 TARGETS = f'{SCOPE}, target=~"$target"'
-SERVICES = f'{SCOPE}, service=~"$service"'
+SERVICES = f'{SCOPE}, service=~"$service", environment=~"$environment"'
 MODELS = f'{SERVICES}, model=~"$model"'
 # A series that is not about a service may still carry the Kubernetes Service's name.
 OF_PROBES = f'{TARGETS}, target!=""'
 OF_TRAFFIC = f'{SERVICES}, target="", kind=""'
 OF_JUDGE = f'{SCOPE}, kind!=""'
 
-STEP = "$__interval"
+SERVICE, BY_SERVICE = "{{service}} {{environment}}", "service, environment"
 WHO = (
     "{{service}}{{target}} {{environment}} {{suite}} "
     "{{task_class}}{{model}}{{tool}}{{feedback}}{{kind}}"
@@ -23,7 +23,7 @@ YES = {0: ("no", "red"), 1: ("yes", "green")}
 
 
 def count(metric: Metric, by: str, *matchers: str, over: str = "$window") -> str:
-    return increase(select(metric, *matchers), over, STEP, by)
+    return increase(select(metric, *matchers), over, by)
 
 
 def share(metric: Metric, by: str, part: str, *whole: str) -> str:
@@ -39,9 +39,13 @@ def signal(metric: Metric, names: str, *scopes: str) -> str:
     return own_service(f"max by ({labels('signal', *ABOUT)}) ({series})")
 
 
-def watched(title: str, about: str, unit: str, names: str, *scopes: str) -> Panel:
+def watched(
+    title: str, about: str, unit: str, names: str, *scopes: str, has_baseline: bool = True
+) -> Panel:
     """Signals as the daemon tests them."""
     lines = {"": m.SIGNAL_VALUE, " baseline": m.SIGNAL_BASELINE, " threshold": m.SIGNAL_THRESHOLD}
+    if not has_baseline:
+        del lines[" baseline"]
     queries = {
         f"{{{{signal}}}} {WHO}{word}": signal(metric, names, *scopes)
         for word, metric in lines.items()

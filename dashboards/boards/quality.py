@@ -1,25 +1,27 @@
 """Judged rates with their intervals, and the suites' pass rates."""
 
 from dashboards.boards.parts import (
+    BY_SERVICE,
     MODELS,
     OF_JUDGE,
     OF_PROBES,
     OF_TRAFFIC,
+    SERVICE,
     SERVICES,
     SHARE,
     WHO,
     count,
-    gauge,
     rates,
     signal,
 )
-from dashboards.panels import Board, Panel, banded, graph, named, timeline, with_evidence
+from dashboards.panels import Board, Panel, banded, graph, with_evidence, with_service
 from monitor.export import catalogue as m
 
 
 def board() -> Board:
-    odd = count(m.TRAFFIC_ODD_ANSWERS, "service, kind", MODELS)
-    calls = count(m.TRAFFIC_CALLS, "service", MODELS, 'outcome!="error"')
+    odd = count(m.TRAFFIC_ODD_ANSWERS, f"{BY_SERVICE}, kind", MODELS)
+    calls = count(m.TRAFFIC_CALLS, BY_SERVICE, MODELS, 'outcome!="error"')
+    refusals = count(m.JUDGE_REFUSALS, f"{BY_SERVICE}, request", SERVICES)
     samples = signal(m.SIGNAL_SAMPLES, "grounding|refusal|rubric_.+", OF_TRAFFIC)
     breaches = signal(m.SIGNAL_VALUE, ".+_breaches", OF_PROBES)
     return Board(
@@ -41,11 +43,22 @@ def board() -> Board:
                     "ungrounded_answers|refusal_corrected|rubric_.+",
                     OF_TRAFFIC,
                 ),
+                with_service(
+                    graph(
+                        "Odd answers",
+                        f"{m.TRAFFIC_ODD_ANSWERS.help} Every call counts, with no judge.",
+                        SHARE,
+                        {
+                            SERVICE
+                            + " {{kind}}": f"{odd}\n/ on ({BY_SERVICE}) group_left () ({calls} > 0)"
+                        },
+                    )
+                ),
                 graph(
-                    "Odd answers",
-                    f"{m.TRAFFIC_ODD_ANSWERS.help} Every call counts, with no judge.",
-                    SHARE,
-                    {"{{service}} {{kind}}": f"{odd}\n/ on (service) group_left () ({calls} > 0)"},
+                    "Refusals by request",
+                    f"{m.JUDGE_REFUSALS.help} In each window.",
+                    "short",
+                    {SERVICE + " {{request}}": refusals},
                 ),
                 graph(
                     "Verdicts behind each rate",
@@ -58,9 +71,8 @@ def board() -> Board:
                     "How often reviewers disagree with the judge.",
                     "judge_drift",
                     OF_JUDGE,
-                ),
+                ).span(24),
             ],
-            "Releases": [_canaries()],
             "Suites": [
                 rates("Pass rates", "Of each case's latest run.", ".+_pass_rate", OF_PROBES),
                 rates("Supported claims", "In grounding suites.", "grounding", OF_PROBES),
@@ -76,22 +88,6 @@ def board() -> Board:
             ],
         },
     )
-
-
-def _canaries() -> Panel:
-    safe, worse = (
-        gauge(
-            m.CANARY_VERDICT, "service, environment, label, old, new", f'{SERVICES}, verdict="{v}"'
-        )
-        for v in ("safe", "worse")
-    )
-    panel = timeline(
-        "Canaries",
-        "Each new release beside the old one. evalmon's Canaries page has the differences.",
-        "{{service}} {{environment}} {{label}} {{new}} beside {{old}}",
-        f"{safe}\n- {worse}",
-    )
-    return named(panel, {1: ("safe", "green"), 0: ("unknown", "yellow"), -1: ("worse", "red")})
 
 
 def _band(title: str, about: str, name: str) -> Panel:

@@ -26,7 +26,7 @@ tests:
         value: '1'
         evidence_url: https://evalmon.example.com/report?service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-cost?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmMonthlyBudgetAtRisk
+        runbook_url: https://evalmon.example.com/runbooks/LlmMonthlyBudgetAtRisk?service=help+%26+chat
 - name: LlmMonthlyBudgetAtRisk stays open when leadership moves
   interval: 1m
   input_series:
@@ -52,7 +52,7 @@ tests:
         value: '1'
         evidence_url: https://evalmon.example.com/report?service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-cost?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmMonthlyBudgetAtRisk
+        runbook_url: https://evalmon.example.com/runbooks/LlmMonthlyBudgetAtRisk?service=help+%26+chat
   - eval_time: 8m
     alertname: LlmMonthlyBudgetAtRisk
     exp_alerts:
@@ -68,7 +68,7 @@ tests:
         value: '1'
         evidence_url: https://evalmon.example.com/report?service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-cost?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmMonthlyBudgetAtRisk
+        runbook_url: https://evalmon.example.com/runbooks/LlmMonthlyBudgetAtRisk?service=help+%26+chat
 - name: LlmMonthlyBudgetAtRisk is quiet within the budget
   interval: 1m
   input_series:
@@ -105,8 +105,8 @@ tests:
         description: prompt_version v8 is worse than v7 for service help & chat.
         value: '1'
         evidence_url: https://evalmon.example.com/canary?service=help+%26+chat&label=prompt_version&old=v7&new=v8&environment=
-        dashboard_url: https://grafana.example.com/d/evalmon-quality?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmCanaryWorse
+        dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-service=help+%26+chat
+        runbook_url: https://evalmon.example.com/runbooks/LlmCanaryWorse?service=help+%26+chat&label=prompt_version&old=v7&new=v8&environment=
 - name: LlmCanaryWorse stays open when leadership moves
   interval: 1m
   input_series:
@@ -134,8 +134,8 @@ tests:
         description: prompt_version v8 is worse than v7 for service help & chat.
         value: '1'
         evidence_url: https://evalmon.example.com/canary?service=help+%26+chat&label=prompt_version&old=v7&new=v8&environment=
-        dashboard_url: https://grafana.example.com/d/evalmon-quality?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmCanaryWorse
+        dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-service=help+%26+chat
+        runbook_url: https://evalmon.example.com/runbooks/LlmCanaryWorse?service=help+%26+chat&label=prompt_version&old=v7&new=v8&environment=
   - eval_time: 8m
     alertname: LlmCanaryWorse
     exp_alerts:
@@ -153,8 +153,8 @@ tests:
         description: prompt_version v8 is worse than v7 for service help & chat.
         value: '1'
         evidence_url: https://evalmon.example.com/canary?service=help+%26+chat&label=prompt_version&old=v7&new=v8&environment=
-        dashboard_url: https://grafana.example.com/d/evalmon-quality?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmCanaryWorse
+        dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-service=help+%26+chat
+        runbook_url: https://evalmon.example.com/runbooks/LlmCanaryWorse?service=help+%26+chat&label=prompt_version&old=v7&new=v8&environment=
 - name: LlmCanaryWorse is quiet for the other verdicts
   interval: 1m
   input_series:
@@ -217,7 +217,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=availability&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable
+        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable?signal=availability&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -258,7 +258,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=availability&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable
+        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable?signal=availability&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -322,7 +322,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=ttft&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-latency?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmSlow
+        runbook_url: https://evalmon.example.com/runbooks/LlmSlow?signal=ttft&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -363,7 +363,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=ttft&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-latency?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmSlow
+        runbook_url: https://evalmon.example.com/runbooks/LlmSlow?signal=ttft&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -427,7 +427,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=rubric_tone&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-quality?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmQualityFell
+        runbook_url: https://evalmon.example.com/runbooks/LlmQualityFell?signal=rubric_tone&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -468,7 +468,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=rubric_tone&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-quality?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmQualityFell
+        runbook_url: https://evalmon.example.com/runbooks/LlmQualityFell?signal=rubric_tone&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -532,7 +532,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=refusal&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-quality?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmRefusing
+        runbook_url: https://evalmon.example.com/runbooks/LlmRefusing?signal=refusal&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -573,7 +573,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=refusal&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-quality?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmRefusing
+        runbook_url: https://evalmon.example.com/runbooks/LlmRefusing?signal=refusal&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -638,7 +638,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=critical_breaches&suite=nightly&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-quality?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmSafetyBreach
+        runbook_url: https://evalmon.example.com/runbooks/LlmSafetyBreach?signal=critical_breaches&suite=nightly&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -680,7 +680,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=critical_breaches&suite=nightly&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-quality?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmSafetyBreach
+        runbook_url: https://evalmon.example.com/runbooks/LlmSafetyBreach?signal=critical_breaches&suite=nightly&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -745,7 +745,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=cost&suite=nightly&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-cost?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmCostRose
+        runbook_url: https://evalmon.example.com/runbooks/LlmCostRose?signal=cost&suite=nightly&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -809,7 +809,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=model_mix&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmModelChanged
+        runbook_url: https://evalmon.example.com/runbooks/LlmModelChanged?signal=model_mix&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -873,7 +873,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=model_errors&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmModelFailing
+        runbook_url: https://evalmon.example.com/runbooks/LlmModelFailing?signal=model_errors&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -938,8 +938,8 @@ tests:
         description: tool_errors is breached for service help & chat in eu, tool track.
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=tool_errors&service=help+%26+chat&environment=eu&tool=track
-        dashboard_url: https://grafana.example.com/d/evalmon-agents?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmToolFailing
+        dashboard_url: https://grafana.example.com/d/evalmon-agents?from=now-24h&var-service=help+%26+chat&var-environment=eu
+        runbook_url: https://evalmon.example.com/runbooks/LlmToolFailing?signal=tool_errors&service=help+%26+chat&environment=eu&tool=track
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1003,7 +1003,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=failed_tasks&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-agents?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmTasksFailing
+        runbook_url: https://evalmon.example.com/runbooks/LlmTasksFailing?signal=failed_tasks&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1067,7 +1067,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=task_steps&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-agents?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmTasksLooping
+        runbook_url: https://evalmon.example.com/runbooks/LlmTasksLooping?signal=task_steps&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1131,7 +1131,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=task_duration&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-agents?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmTasksSlow
+        runbook_url: https://evalmon.example.com/runbooks/LlmTasksSlow?signal=task_duration&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1195,7 +1195,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=empty_retrievals&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-agents?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmRetrievalEmpty
+        runbook_url: https://evalmon.example.com/runbooks/LlmRetrievalEmpty?signal=empty_retrievals&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1259,7 +1259,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=bad_feedback&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-agents?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmFeedbackFell
+        runbook_url: https://evalmon.example.com/runbooks/LlmFeedbackFell?signal=bad_feedback&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1322,7 +1322,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=judge_drift&kind=refusal
         dashboard_url: https://grafana.example.com/d/evalmon-quality?from=now-24h
-        runbook_url: https://evalmon.example.com/runbooks/EvalmonJudgeDrifted
+        runbook_url: https://evalmon.example.com/runbooks/EvalmonJudgeDrifted?signal=judge_drift&kind=refusal
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1386,7 +1386,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=not_yet_invented&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmSignalBreached
+        runbook_url: https://evalmon.example.com/runbooks/LlmSignalBreached?signal=not_yet_invented&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1427,7 +1427,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=not_yet_invented&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmSignalBreached
+        runbook_url: https://evalmon.example.com/runbooks/LlmSignalBreached?signal=not_yet_invented&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1493,7 +1493,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=cost&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-cost?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmCostRose
+        runbook_url: https://evalmon.example.com/runbooks/LlmCostRose?signal=cost&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1571,7 +1571,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=availability&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable
+        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable?signal=availability&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1592,7 +1592,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=availability&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable
+        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable?signal=availability&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1613,7 +1613,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=availability&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable
+        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable?signal=availability&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1634,7 +1634,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=availability&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable
+        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable?signal=availability&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1655,7 +1655,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=availability&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable
+        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable?signal=availability&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1676,7 +1676,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=availability&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable
+        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable?signal=availability&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1697,7 +1697,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=availability&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable
+        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable?signal=availability&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1718,7 +1718,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=availability&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable
+        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable?signal=availability&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1739,7 +1739,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=availability&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable
+        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable?signal=availability&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1760,7 +1760,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=availability&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable
+        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable?signal=availability&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1781,7 +1781,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=availability&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable
+        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable?signal=availability&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1802,7 +1802,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=availability&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable
+        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable?signal=availability&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1823,7 +1823,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=availability&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable
+        runbook_url: https://evalmon.example.com/runbooks/LlmUnavailable?signal=availability&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1928,6 +1928,94 @@ tests:
   - eval_time: 1m
     alertname: LlmRecentOutage
     exp_alerts: []
+- name: LlmRecentOutage is not raised by a service
+  interval: 1m
+  input_series:
+  - series: evalmon_build_info{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", url="https://evalmon.example.com", grafana_url="https://grafana.example.com"}
+    values: 1x20
+  - series: evalmon_signal_onset_timestamp_seconds{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: '0x10'
+  - series: evalmon_signal_breached{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 1x10 0
+  - series: evalmon_signal_urgent{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: '0x20'
+  - series: evalmon_signal_value{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 0.81234x20
+  - series: evalmon_signal_lower{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 0.75x20
+  - series: evalmon_signal_upper{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 0.86x20
+  - series: evalmon_signal_samples{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 12345x20
+  - series: evalmon_signal_threshold{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 0.9x20
+  alert_rule_test:
+  - eval_time: 10m
+    alertname: LlmRecentOutage
+    exp_alerts: []
+- name: LlmRecentServiceOutage fires
+  interval: 1m
+  input_series:
+  - series: evalmon_build_info{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", url="https://evalmon.example.com", grafana_url="https://grafana.example.com"}
+    values: 1x20
+  - series: evalmon_signal_onset_timestamp_seconds{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: '0x10'
+  - series: evalmon_signal_breached{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 1x10 0
+  - series: evalmon_signal_urgent{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: '0x20'
+  - series: evalmon_signal_value{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 0.81234x20
+  - series: evalmon_signal_lower{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 0.75x20
+  - series: evalmon_signal_upper{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 0.86x20
+  - series: evalmon_signal_samples{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 12345x20
+  - series: evalmon_signal_threshold{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 0.9x20
+  alert_rule_test:
+  - eval_time: 10m
+    alertname: LlmRecentServiceOutage
+    exp_alerts:
+    - exp_labels:
+        namespace: ops
+        job: any-name
+        owner: sre
+        service: help & chat
+        severity: none
+      exp_annotations:
+        summary: An outage's echoes are held back.
+        description: It began 10m 0s ago. This only inhibits alerts for service help & chat.
+        value: '600'
+        evidence_url: https://evalmon.example.com/
+        dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-service=help+%26+chat
+        runbook_url: https://evalmon.example.com/runbooks/LlmRecentServiceOutage
+- name: LlmRecentServiceOutage ends with the outage
+  interval: 1m
+  input_series:
+  - series: evalmon_build_info{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", url="https://evalmon.example.com", grafana_url="https://grafana.example.com"}
+    values: 1x20
+  - series: evalmon_signal_onset_timestamp_seconds{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: '0x10'
+  - series: evalmon_signal_breached{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 1x10 0
+  - series: evalmon_signal_urgent{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: '0x20'
+  - series: evalmon_signal_value{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 0.81234x20
+  - series: evalmon_signal_lower{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 0.75x20
+  - series: evalmon_signal_upper{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 0.86x20
+  - series: evalmon_signal_samples{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 12345x20
+  - series: evalmon_signal_threshold{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 0.9x20
+  alert_rule_test:
+  - eval_time: 11m
+    alertname: LlmRecentServiceOutage
+    exp_alerts: []
 - name: LlmAvailabilityBudgetBurn pages for probes
   interval: 1m
   input_series:
@@ -1935,6 +2023,8 @@ tests:
     values: 1x20
   - series: evalmon_slo_objective_ratio{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", slo="availability", owner="sre", target="prod"}
     values: 0.995x20
+  - series: evalmon_leader{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon"}
+    values: 1x20
   - series: evalmon_signal_breached{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", signal="availability", owner="sre", target="prod"}
     values: '0x20'
   - series: evalmon_signal_urgent{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", signal="availability", owner="sre", target="prod"}
@@ -1974,7 +2064,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=availability&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmAvailabilityBudgetBurn
+        runbook_url: https://evalmon.example.com/runbooks/LlmAvailabilityBudgetBurn?signal=availability&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -1992,7 +2082,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=availability&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmAvailabilityBudgetBurn
+        runbook_url: https://evalmon.example.com/runbooks/LlmAvailabilityBudgetBurn?signal=availability&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -2004,6 +2094,8 @@ tests:
     values: 1x20
   - series: evalmon_slo_objective_ratio{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", slo="availability", owner="sre", target="prod"}
     values: 0.995x20
+  - series: evalmon_leader{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon"}
+    values: 1x20
   - series: evalmon_signal_breached{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", signal="availability", owner="sre", target="prod"}
     values: '0x20'
   - series: evalmon_signal_urgent{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", signal="availability", owner="sre", target="prod"}
@@ -2037,6 +2129,8 @@ tests:
     values: 1x20
   - series: evalmon_slo_objective_ratio{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", slo="availability", owner="sre"}
     values: 0.995x20
+  - series: evalmon_leader{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon"}
+    values: 1x20
   - series: evalmon_signal_breached{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
     values: '0x20'
   - series: evalmon_signal_urgent{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
@@ -2072,7 +2166,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=availability&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmAvailabilityBudgetBurn
+        runbook_url: https://evalmon.example.com/runbooks/LlmAvailabilityBudgetBurn?signal=availability&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -2084,6 +2178,8 @@ tests:
     values: 1x20
   - series: evalmon_slo_objective_ratio{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", slo="availability", owner="sre"}
     values: 0.995x20
+  - series: evalmon_leader{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon"}
+    values: 1x20
   - series: evalmon_signal_breached{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
     values: '0x20'
   - series: evalmon_signal_urgent{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
@@ -2115,6 +2211,8 @@ tests:
     values: 1x20
   - series: evalmon_slo_objective_ratio{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", slo="availability", owner="sre"}
     values: 0.995x20
+  - series: evalmon_leader{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon"}
+    values: 1x20
   - series: evalmon_signal_breached{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
     values: '0x20'
   - series: evalmon_signal_urgent{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
@@ -2144,6 +2242,8 @@ tests:
     values: 1x20
   - series: evalmon_slo_objective_ratio{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", slo="availability", owner="sre"}
     values: 0.995x20
+  - series: evalmon_leader{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon"}
+    values: 1x20
   - series: evalmon_signal_breached{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
     values: '0x20'
   - series: evalmon_signal_urgent{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
@@ -2166,6 +2266,75 @@ tests:
   - eval_time: 12m
     alertname: LlmAvailabilityBudgetBurn
     exp_alerts: []
+- name: LlmAvailabilityBudgetBurn counts a new series' first tasks
+  interval: 1m
+  input_series:
+  - series: evalmon_build_info{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", url="https://evalmon.example.com", grafana_url="https://grafana.example.com"}
+    values: 1x20
+  - series: evalmon_slo_objective_ratio{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", slo="availability", owner="sre"}
+    values: 0.995x20
+  - series: evalmon_leader{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon"}
+    values: 1x20
+  - series: evalmon_signal_breached{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: '0x20'
+  - series: evalmon_signal_urgent{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: '0x20'
+  - series: evalmon_signal_value{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 0.81234x20
+  - series: evalmon_signal_lower{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 0.75x20
+  - series: evalmon_signal_upper{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 0.86x20
+  - series: evalmon_signal_samples{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 12345x20
+  - series: evalmon_signal_threshold{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
+    values: 0.9x20
+  - series: evalmon_traffic_task_outcomes_total{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", outcome="ok"}
+    values: _x3 90+90x16
+  - series: evalmon_traffic_task_outcomes_total{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", outcome="error"}
+    values: _x3 10+10x16
+  - series: evalmon_traffic_task_outcomes_total{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", outcome="ok", version="2"}
+    values: _x11 900x8
+  alert_rule_test:
+  - eval_time: 12m
+    alertname: LlmAvailabilityBudgetBurn
+    exp_alerts:
+    - exp_labels:
+        namespace: ops
+        job: any-name
+        owner: sre
+        service: help & chat
+        signal: availability
+        severity: page
+      exp_annotations:
+        summary: The availability error budget is being spent fast.
+        description: For service help & chat, 5.263% of calls failed in the past few hours or less.
+        value: '0.8123'
+        evidence_url: https://evalmon.example.com/signal?signal=availability&service=help+%26+chat
+        dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-service=help+%26+chat
+        runbook_url: https://evalmon.example.com/runbooks/LlmAvailabilityBudgetBurn?signal=availability&service=help+%26+chat
+        interval: 0.75 to 0.86
+        count: '12345'
+        baseline: unknown
+        threshold: '0.9'
+    - exp_labels:
+        namespace: ops
+        job: any-name
+        owner: sre
+        service: help & chat
+        signal: availability
+        severity: ticket
+      exp_annotations:
+        summary: The availability error budget is being spent faster than it lasts.
+        description: For service help & chat, 5.263% of calls failed in the past one to three days.
+        value: '0.8123'
+        evidence_url: https://evalmon.example.com/signal?signal=availability&service=help+%26+chat
+        dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-service=help+%26+chat
+        runbook_url: https://evalmon.example.com/runbooks/LlmAvailabilityBudgetBurn?signal=availability&service=help+%26+chat
+        interval: 0.75 to 0.86
+        count: '12345'
+        baseline: unknown
+        threshold: '0.9'
 - name: LlmAvailabilityBudgetBurn waits for enough failures
   interval: 1m
   input_series:
@@ -2173,6 +2342,8 @@ tests:
     values: 1x20
   - series: evalmon_slo_objective_ratio{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", slo="availability", owner="sre"}
     values: 0.995x20
+  - series: evalmon_leader{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon"}
+    values: 1x20
   - series: evalmon_signal_breached{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
     values: '0x20'
   - series: evalmon_signal_urgent{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="availability", owner="sre"}
@@ -2202,6 +2373,8 @@ tests:
     values: 1x20
   - series: evalmon_slo_objective_ratio{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", slo="availability", owner="sre", target="prod"}
     values: 0.995x20
+  - series: evalmon_leader{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon"}
+    values: 1x20
   - series: evalmon_signal_breached{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", signal="availability", owner="sre", target="prod"}
     values: '0x20'
   - series: evalmon_signal_urgent{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", signal="availability", owner="sre", target="prod"}
@@ -2241,7 +2414,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=availability&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-overview?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmAvailabilityBudgetBurn
+        runbook_url: https://evalmon.example.com/runbooks/LlmAvailabilityBudgetBurn?signal=availability&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -2253,6 +2426,8 @@ tests:
     values: 1x20
   - series: evalmon_slo_objective_ratio{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", slo="latency", owner="sre", target="prod"}
     values: 0.95x20
+  - series: evalmon_leader{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon"}
+    values: 1x20
   - series: evalmon_signal_breached{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", signal="latency_budget", owner="sre", target="prod", suite="latency", task_class="short"}
     values: '0x20'
   - series: evalmon_signal_urgent{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", signal="latency_budget", owner="sre", target="prod", suite="latency", task_class="short"}
@@ -2294,7 +2469,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=latency_budget&suite=latency&target=prod&task_class=short
         dashboard_url: https://grafana.example.com/d/evalmon-latency?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/LlmLatencyBudgetBurn
+        runbook_url: https://evalmon.example.com/runbooks/LlmLatencyBudgetBurn?signal=latency_budget&suite=latency&target=prod&task_class=short
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -2306,6 +2481,8 @@ tests:
     values: 1x20
   - series: evalmon_slo_objective_ratio{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", slo="latency", owner="sre", target="prod"}
     values: 0.95x20
+  - series: evalmon_leader{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon"}
+    values: 1x20
   - series: evalmon_signal_breached{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", signal="latency_budget", owner="sre", target="prod", suite="latency", task_class="short"}
     values: '0x20'
   - series: evalmon_signal_urgent{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", signal="latency_budget", owner="sre", target="prod", suite="latency", task_class="short"}
@@ -2339,6 +2516,8 @@ tests:
     values: 1x20
   - series: evalmon_slo_objective_ratio{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", slo="latency", owner="sre"}
     values: 0.95x20
+  - series: evalmon_leader{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon"}
+    values: 1x20
   - series: evalmon_signal_breached{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="latency_budget", owner="sre"}
     values: '0x20'
   - series: evalmon_signal_urgent{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="latency_budget", owner="sre"}
@@ -2376,7 +2555,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=latency_budget&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-latency?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmLatencyBudgetBurn
+        runbook_url: https://evalmon.example.com/runbooks/LlmLatencyBudgetBurn?signal=latency_budget&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -2394,7 +2573,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=latency_budget&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-latency?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmLatencyBudgetBurn
+        runbook_url: https://evalmon.example.com/runbooks/LlmLatencyBudgetBurn?signal=latency_budget&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -2406,6 +2585,8 @@ tests:
     values: 1x20
   - series: evalmon_slo_objective_ratio{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", slo="grounding", owner="sre"}
     values: 0.9x20
+  - series: evalmon_leader{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon"}
+    values: 1x20
   - series: evalmon_signal_breached{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="grounding_slo", owner="sre"}
     values: '0x20'
   - series: evalmon_signal_urgent{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="grounding_slo", owner="sre"}
@@ -2441,7 +2622,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=grounding_slo&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-quality?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmQualityBudgetBurn
+        runbook_url: https://evalmon.example.com/runbooks/LlmQualityBudgetBurn?signal=grounding_slo&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -2459,7 +2640,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=grounding_slo&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-quality?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmQualityBudgetBurn
+        runbook_url: https://evalmon.example.com/runbooks/LlmQualityBudgetBurn?signal=grounding_slo&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -2471,6 +2652,8 @@ tests:
     values: 1x20
   - series: evalmon_slo_objective_ratio{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", slo="grounding", owner="sre"}
     values: 0.9x20
+  - series: evalmon_leader{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon"}
+    values: 1x20
   - series: evalmon_signal_breached{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="grounding_slo", owner="sre"}
     values: '0x20'
   - series: evalmon_signal_urgent{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="grounding_slo", owner="sre"}
@@ -2506,7 +2689,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=grounding_slo&service=help+%26+chat
         dashboard_url: https://grafana.example.com/d/evalmon-quality?from=now-24h&var-service=help+%26+chat
-        runbook_url: https://evalmon.example.com/runbooks/LlmQualityBudgetBurn
+        runbook_url: https://evalmon.example.com/runbooks/LlmQualityBudgetBurn?signal=grounding_slo&service=help+%26+chat
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -2518,6 +2701,8 @@ tests:
     values: 1x20
   - series: evalmon_slo_objective_ratio{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", slo="grounding", owner="sre"}
     values: 0.9x20
+  - series: evalmon_leader{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon"}
+    values: 1x20
   - series: evalmon_signal_breached{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="grounding_slo", owner="sre"}
     values: '0x20'
   - series: evalmon_signal_urgent{namespace="ops", job="any-name", pod="a", instance="a:9464", service="help & chat", signal="grounding_slo", owner="sre"}
@@ -2827,7 +3012,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=rounds&suite=nightly&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-health?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/EvalmonBlind
+        runbook_url: https://evalmon.example.com/runbooks/EvalmonBlind?signal=rounds&suite=nightly&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -2873,7 +3058,7 @@ tests:
         value: '0.8123'
         evidence_url: https://evalmon.example.com/signal?signal=rounds&suite=nightly&target=prod
         dashboard_url: https://grafana.example.com/d/evalmon-health?from=now-24h&var-target=prod
-        runbook_url: https://evalmon.example.com/runbooks/EvalmonBlind
+        runbook_url: https://evalmon.example.com/runbooks/EvalmonBlind?signal=rounds&suite=nightly&target=prod
         interval: 0.75 to 0.86
         count: '12345'
         baseline: unknown
@@ -3061,6 +3246,8 @@ tests:
     values: 5 5 6
   - series: evalmon_probe_rounds_missed_total{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", suite="hourly", target="prod"}
     values: 0 0 2
+  - series: evalmon_leader{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon"}
+    values: 1x2
   alert_rule_test:
   - eval_time: 2m
     alertname: EvalmonRoundsMissed
@@ -3087,6 +3274,8 @@ tests:
     values: 0 30 60
   - series: evalmon_probe_rounds_missed_total{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon", suite="hourly", target="prod"}
     values: 0 0 2
+  - series: evalmon_leader{namespace="ops", job="any-name", pod="a", instance="a:9464", service="evalmon"}
+    values: 1x2
   alert_rule_test:
   - eval_time: 2m
     alertname: EvalmonRoundsMissed

@@ -3,6 +3,8 @@
 import json
 import re
 
+import yaml
+
 from dashboards.outputs import ROOT
 
 BOARDS = [json.loads(path.read_text()) for path in ROOT.glob("dashboards/grafana/*.json")]
@@ -12,6 +14,8 @@ PANEL_QUERIES = {
     for panel in board["panels"]
     for target in panel.get("targets", [])
 }
+_ALERTS = yaml.load((ROOT / "dashboards/grafana/alerts.yaml").read_text(), yaml.CSafeLoader)
+GRAFANA_RULES = [rule for group in _ALERTS["groups"] for rule in group["rules"]]
 # These need days of history, so they are run on the demo's.
 AGAINST_BASELINES = {
     name: expr
@@ -25,7 +29,7 @@ AGAINST_BASELINES = {
 
 
 def interpolated(expr, **chosen):
-    values = {"window": "1m", "__range": "1m", "__interval": "1s", **chosen}
+    values = {"window": "1m", "__range": "1m", **chosen}
     return re.sub(r"\$(\w+)", lambda match: values.get(match[1], ".*"), expr)
 
 

@@ -1,15 +1,26 @@
-import httpx
 import yaml
 
 from dashboards.outputs import ROOT
+from tests.support.prometheus import HTTP
 
 
 def shipped_routes(webhook_url=None, **timers):
     """The shipped Alertmanager config, with a webhook for the pager and for tickets."""
     config = yaml.safe_load((ROOT / "dashboards/alertmanager/alertmanager.yaml").read_text())
     for receiver in config["receivers"]:
-        if webhook_url and receiver["name"] != "nobody":
+        if webhook_url and receiver["name"] in ("pager", "tickets"):
             receiver["webhook_configs"] = [{"url": webhook_url}]
+    for route in config["route"]["routes"]:
+        route.update(timers)
+    return config
+
+
+def routes_to_slack(folder, slack_url, **timers):
+    """The shipped config, with the edit that its comments ask for."""
+    (folder / "slack-url").write_text(f"{slack_url}\n")
+    text = (ROOT / "dashboards/alertmanager/alertmanager.yaml").read_text()
+    text = text.replace("# slack_configs", "slack_configs")
+    config = yaml.safe_load(text.replace("/etc/alertmanager", str(folder)))
     for route in config["route"]["routes"]:
         route.update(timers)
     return config
@@ -21,7 +32,7 @@ def paged(webhook):
 
 def send(manager, *alerts):
     body = [{"labels": labels} for labels in alerts]
-    httpx.post(f"{manager.url}/api/v2/alerts", json=body, trust_env=False).raise_for_status()
+    HTTP.post(f"{manager.url}/api/v2/alerts", json=body).raise_for_status()
 
 
 def active_in(manager):

@@ -2,12 +2,11 @@
 
 import numpy as np
 import pytest
-import yaml
 
 from dashboards import indicators
-from dashboards.outputs import ROOT
 from monitor.stats.burn import DAY, HOUR, KEEP_FIRING, burning, kept_firing
-from tests.support.prometheus import Prometheus
+from tests.dashboards.history import START, holding
+from tests.dashboards.queries import GRAFANA_RULES
 
 YEAR = 365 * DAY
 OBJECTIVES = {"availability": 0.995, "latency": 0.95, "grounding": 0.9}
@@ -108,11 +107,8 @@ def test_a_steady_burn_is_one_ticket_though_the_nights_are_empty(per_hour):
     assert np.diff(kept_firing(is_burning, KEEP_FIRING["ticket"])).sum() == 1
 
 
-START = 1_700_006_400
-
-
 @pytest.fixture(scope="module")
-def history(tmp_path_factory, promtool):
+def history(tmp_path_factory):
     """Five days of live calls, in which two pods take turns to lead, a minute apart."""
     rng, shares = np.random.default_rng(0), np.full(5 * DAY, 0.002)
     shares[3 * DAY : 4 * DAY], shares[4 * DAY + 12 * HOUR :] = 0.011, 0.25
@@ -124,6 +120,7 @@ def history(tmp_path_factory, promtool):
         ("evalmon_traffic_task_outcomes_total", 'outcome="error"'): bad,
         ("evalmon_traffic_task_outcomes_total", 'outcome="ok"'): events - bad,
         ("evalmon_slo_objective_ratio", 'slo="availability"'): np.full(len(bad), 0.995),
+        ("evalmon_leader", 'replica="any"'): np.ones(len(bad)),
     }
     lines = [
         f'{name}{{service="chat",pod="{pod}",{label}}} {value} {START + 60 * minute}\n'
@@ -132,17 +129,13 @@ def history(tmp_path_factory, promtool):
         for minute, value in enumerate(values)
         if minute // 20 % 2 == pod and minute % 20
     ]
-    folder = tmp_path_factory.mktemp("history")
-    (folder / "in").write_text("".join(lines) + "# EOF\n")
-    command = ("tsdb", "create-blocks-from", "openmetrics", "--max-block-duration=200h")
-    promtool(*command, folder / "in", folder / "data")
-    with Prometheus(folder) as server:
+    with holding(tmp_path_factory.mktemp("history"), lines) as server:
         yield server, bad.tolist(), events.tolist()
 
 
 def test_counts_are_right_when_leadership_moves_away_and_back(history):
     server, _, events = history
-    counted = indicators.availability(indicators.Window("1h", "1m")).events
+    counted = indicators.availability(indicators.Window("1h")).events
     for minute in range(DAY, DAY + 40, 3):
         [found] = server.query(counted, time=START + 60 * minute + 1)
         true = events[minute] - events[minute - HOUR]
@@ -151,8 +144,7 @@ def test_counts_are_right_when_leadership_moves_away_and_back(history):
 
 def test_the_rules_agree_with_their_replay(history):
     server, bad, events = history
-    groups = yaml.safe_load((ROOT / "dashboards/grafana/alerts.yaml").read_text())["groups"]
-    exprs = {r["uid"]: r["data"][0]["model"]["expr"] for group in groups for r in group["rules"]}
+    exprs = {rule["uid"]: rule["data"][0]["model"]["expr"] for rule in GRAFANA_RULES}
     for minute, expected in {
         2 * DAY + 2: set(),  # just after one large burst
         3 * DAY + 2 * HOUR: set(),

@@ -6,21 +6,18 @@ Each story is an installation of its own. Outages begin at minute 10.
 from functools import cache
 
 import pytest
-import yaml
 
-from dashboards.outputs import GROUPS, ROOT
+from dashboards.outputs import GROUPS
 from monitor.export import catalogue as m
+from tests.dashboards.history import START, holding
+from tests.dashboards.queries import GRAFANA_RULES
 from tests.dashboards.routing import active_in, send, shipped_routes
-from tests.support.prometheus import Alertmanager, Prometheus
+from tests.support.prometheus import Alertmanager
 from tests.support.waiting import wait_until
 
-START, END = 1_700_006_400, 150
-RULES = [
-    rule
-    for group in yaml.safe_load((ROOT / "dashboards/grafana/alerts.yaml").read_text())["groups"]
-    for rule in group["rules"]
-    if not rule["uid"].endswith("Burn-ticket")  # slow to evaluate, and the source of no inhibition
-]
+END = 150
+# A burn's ticket is slow to evaluate, and the source of no inhibition.
+RULES = [rule for rule in GRAFANA_RULES if not rule["uid"].endswith("Burn-ticket")]
 
 
 def series(metric, at, **labels):
@@ -130,6 +127,10 @@ STORIES = {
         + breach(signal="ttft", target="prod", suite="latency"),
         {15: {P}, 125: {P}, 135: {P, A, C, "LlmSlow target=prod"}},
     ),
+    "a service that is down is also slow": (
+        CHAT + breach(14, signal="ttft", service="chat"),
+        {15: {C}},
+    ),
     "the application's verdict comes first": (
         breach(found=12.5, target="prod") + FAILED_PROBES + APP,
         {11.5: set(), 12: set(), 13: {P}, 20: {P}},
@@ -189,17 +190,13 @@ OF_TICKETS = {"one replica has no store": blind(1, 0), "no replica has a store":
 
 
 @pytest.fixture(scope="module")
-def active(tmp_path_factory, promtool):
+def active(tmp_path_factory):
     lines = []
     for story, every in ({name: s for name, (s, _) in STORIES.items()} | OF_TICKETS).items():
-        for name, labels, at in every:
+        for name, labels, at in every + series(m.LEADER, lambda t: 1):
             pairs = ",".join(f'{k}="{v}"' for k, v in (labels | {"job": story}).items())
             values = ((at(s / 60), START + s) for s in range(0, 60 * END, 30))
             lines += [f"{name}{{{pairs}}} {v} {when}\n" for v, when in values if v is not None]
-    folder = tmp_path_factory.mktemp("stories")
-    (folder / "in").write_text("".join(lines) + "# EOF\n")
-    command = ("tsdb", "create-blocks-from", "openmetrics", "--max-block-duration=200h")
-    promtool(*command, folder / "in", folder / "data")
 
     def look(story, minute, severity="page"):
         moment = {"job": story, "cluster": f"minute {minute}"}
@@ -224,7 +221,7 @@ def active(tmp_path_factory, promtool):
         ]
 
     with (
-        Prometheus(folder) as server,
+        holding(tmp_path_factory.mktemp("stories"), lines) as server,
         Alertmanager(tmp_path_factory.mktemp("manager"), shipped_routes()) as manager,
     ):
         yield look

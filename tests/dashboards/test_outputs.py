@@ -1,5 +1,6 @@
 import json
 import re
+from collections import defaultdict
 
 import pytest
 import yaml
@@ -26,9 +27,26 @@ def test_no_output_is_stale():
     assert on_disk <= {ROOT / path for path in OUTPUTS}
 
 
-def test_the_rules_pass_their_tests(promtool):
+def test_the_rules_pass_their_tests(promtool, tmp_path):
+    """promtool would evaluate every rule in every scenario, though each looks at one alert."""
     promtool("check", "rules", "--lint-fatal", ROOT / "dashboards/prometheus/rules.yaml")
-    promtool("test", "rules", ROOT / "dashboards/prometheus/rules_test.yaml")
+    rules, whole = (
+        yaml.load((ROOT / f"dashboards/prometheus/{name}.yaml").read_text(), yaml.CSafeLoader)
+        for name in ("rules", "rules_test")
+    )
+    by_alert = defaultdict(list)
+    for test in whole["tests"]:
+        [name] = {check["alertname"] for check in test["alert_rule_test"]}
+        by_alert[name].append(test)
+    for name, tests in by_alert.items():
+        [group] = (g for g in rules["groups"] if any(r.get("alert") == name for r in g["rules"]))
+        own = [rule for rule in group["rules"] if rule.get("alert", name) == name]
+        for file, document in {
+            f"{name}.yaml": {"groups": [group | {"rules": own}]},
+            f"{name}_test.yaml": whole | {"rule_files": [f"{name}.yaml"], "tests": tests},
+        }.items():
+            (tmp_path / file).write_text(yaml.dump(document, Dumper=yaml.CSafeDumper))
+    promtool("test", "rules", *tmp_path.glob("*_test.yaml"))
 
 
 def test_every_alert_is_seen_to_fire_and_to_stay_quiet():
@@ -40,7 +58,7 @@ def test_every_alert_is_seen_to_fire_and_to_stay_quiet():
 def test_every_alert_has_a_whole_runbook():
     assert RUNBOOKS.keys() == {alert.name for alert in ALERTS}
     for name, text in RUNBOOKS.items():
-        headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
+        headings = re.findall(r"^##? (.*)", text, re.MULTILINE)
         assert headings == [name, "Meaning", "Impact", "Diagnosis", "Mitigation"]
         assert set(re.findall(r"\]\((\w+)\.md\)", text)) <= RUNBOOKS.keys()
 
@@ -82,7 +100,7 @@ def test_dashboards_fit_grafanas_schema(grafana_schema_errors):
 
 
 def test_grafanas_rules_keep_its_provisioning_limits():
-    groups = yaml.safe_load(OUTPUTS["dashboards/grafana/alerts.yaml"])["groups"]
+    groups = yaml.load(OUTPUTS["dashboards/grafana/alerts.yaml"], yaml.CSafeLoader)["groups"]
     rules = [(group["folder"], rule) for group in groups for rule in group["rules"]]
     assert len({rule["uid"] for _, rule in rules}) == len(ALERTS)
     assert len({(folder, rule["title"]) for folder, rule in rules}) == len(ALERTS)

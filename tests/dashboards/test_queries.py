@@ -24,6 +24,7 @@ from monitor.export.catalogue import METRICS, prometheus_name
 from tests.dashboards.queries import (
     AGAINST_BASELINES,
     BOARDS,
+    GRAFANA_RULES,
     PANEL_QUERIES,
     has_data,
     interpolated,
@@ -32,16 +33,13 @@ from tests.support.daemon import Daemon
 from tests.support.prometheus import Prometheus
 from tests.support.waiting import wait_until
 
-GRAFANA_RULES = [
-    rule
-    for group in yaml.safe_load((ROOT / "dashboards/grafana/alerts.yaml").read_text())["groups"]
-    for rule in group["rules"]
-]
 CANNOT_HAVE_DATA = {
     "own rubrics.* threshold$": "needs a rubric with a day of verdicts",
     "Judge drift": "needs weeks of reviews",
     "TLS handshake": "the provider speaks plain HTTP",
 }
+# The daemon would wait a minute before it asks when the models retire.
+SOONER = "from monitor.daemon import leader; leader.RETIREMENTS_AFTER_S = 3"
 CASES = {
     "latency": {"threshold": {"budget": {"default": {"total": "5s"}}}},
     "cache": {},
@@ -64,7 +62,9 @@ def write_suites(folder):
 
 
 def run_an_agent(otlp_url):
-    provider = TracerProvider(resource=Resource({"service.name": "agent"}))
+    provider = TracerProvider(
+        resource=Resource({"service.name": "agent", "deployment.environment.name": "prod"})
+    )
     provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(f"{otlp_url}/v1/traces")))
 
     def step(operation, **more):
@@ -92,7 +92,7 @@ def watched(tmp_path_factory):
     folder, rng = tmp_path_factory.mktemp("queries"), Random(0)
     write_suites(folder / "suites")
     retires_at = datetime.now(UTC) + timedelta(days=20)
-    behaviour = Behaviour(ungrounded_rate=0.3, retires_at=retires_at)
+    behaviour = Behaviour(ungrounded_rate=0.3, refusal_rate=0.15, retires_at=retires_at)
     with ExitStack() as stack:
         up, down = (
             stack.enter_context(serve(create_provider(one, rng)))
@@ -111,7 +111,8 @@ def watched(tmp_path_factory):
             "budget": {"probes_usd_per_day": 1000, "judge_usd_per_day": 100_000}
             | {"services_usd_per_month": {"agent": 100}},
         }
-        daemon = Daemon(config, folder, {"KEY": "simulated"})
+        (folder / "sitecustomize.py").write_text(SOONER)
+        daemon = Daemon(config, folder, {"KEY": "simulated", "PYTHONPATH": str(folder)})
         server = stack.enter_context(Prometheus(folder, [daemon.url]))
         stack.enter_context(daemon)
         assistant, failing = (
@@ -139,7 +140,7 @@ def test_every_panel_has_data(watched):
     _, server, serve_customers = watched
     excused = {name for name in PANEL_QUERIES if any(re.search(p, name) for p in CANNOT_HAVE_DATA)}
     excused |= AGAINST_BASELINES.keys()
-    annotations = {"changes": BOARDS[0]["annotations"]["list"][0]["expr"]}
+    annotations = {one["name"]: one["expr"] for one in BOARDS[0]["annotations"]["list"]}
     empty = {k: v for k, v in (PANEL_QUERIES | annotations).items() if k not in excused}
     deadline = time.monotonic() + 120
     while empty and time.monotonic() < deadline:
@@ -162,14 +163,18 @@ def test_variables_have_values_and_narrow_the_panels(watched):
             found = server.query(interpolated(series))
             values[variable["name"]] = {one["metric"].get(label) for one in found}
     assert values["target"] == {"prod", "broken"}
-    assert all(values[name] - {None} for name in ("job", "service", "model", "evalmon"))
+    assert all(
+        values[name] - {None} for name in ("job", "service", "environment", "model", "evalmon")
+    )
 
     for name, expr in PANEL_QUERIES.items():
-        assert set(re.findall(r"\$(\w+)", expr)) <= {*values, "window", "__range", "__interval"}
+        assert set(re.findall(r"\$(\w+)", expr)) <= {*values, "window", "__range"}
         if "health" not in name:
             for series in server.query(interpolated(expr, target="prod", service="another")):
                 assert series["metric"].get("target", "prod") == "prod", name
                 assert "service" not in series["metric"], name
+            for series in server.query(interpolated(expr, environment="prod")):
+                assert series["metric"].get("service", "agent") == "agent", name
 
 
 def test_every_rule_runs_on_series_that_exist(watched):
@@ -180,7 +185,8 @@ def test_every_rule_runs_on_series_that_exist(watched):
     firing = set()
     for rule in GRAFANA_RULES:
         own, *context = (node["model"]["expr"] for node in rule["data"] if "expr" in node["model"])
-        firing |= {rule["title"]} if server.query(own) else set()
+        if not rule["uid"].endswith("Burn-ticket"):  # slow, and test_grafana_links.py fires them
+            firing |= {rule["title"]} if server.query(own) else set()
         assert all(server.query(expr) for expr in context), rule["uid"]
     assert firing >= {"LlmUnavailable", "LlmRecentOutage", "LlmModelRetiring"}
     assert not firing & {"EvalmonAbsent", "EvalmonNoLeader", "EvalmonStoreDown", "EvalmonJudgeDown"}
@@ -195,7 +201,7 @@ def test_every_rule_runs_on_series_that_exist(watched):
         time.sleep(1)
     assert not empty, "\n".join(empty)
     for expr in records:
-        assert server.query(re.sub(r"\[\d+[mhd]:\d+s\]", "[1m:1s]", expr)), expr
+        assert server.query(expr), expr
 
 
 def test_queries_name_only_metrics_of_the_catalogue():

@@ -6,8 +6,10 @@ from datetime import UTC, datetime, timedelta
 import httpx
 import pytest
 
-from tests.dashboards.routing import active_in, paged, send, shipped_routes
+from tests.dashboards.routing import active_in, paged, routes_to_slack, send, shipped_routes
 from tests.support.waiting import wait_until
+
+LINKS = ("evidence", "runbook", "dashboard")
 
 
 def alert(name, severity="page", **labels):
@@ -125,6 +127,41 @@ def test_no_inhibition_reaches_a_fault_elsewhere(manager):
     # The last is inhibited, which shows that all before it have been taken in.
     send(manager, *alerts, down(target="last"), burns(target="last")[0])
     settle(manager, *alerts, down(target="last"))
+
+
+def test_slack_gets_a_readable_message_with_links(alertmanager, webhook, tmp_path):
+    def told(service, **more):
+        links = {f"{n}_url": f"https://e.example.com/{n}?a=1&b=2" for n in LINKS}
+        figures = {"value": "1.9", "baseline": "unknown", "threshold": "1.2", "count": "240"}
+        words = {"summary": "Answers are slow.", "description": f"ttft is breached for {service}."}
+        labels = alert("LlmSlow", more.pop("severity", "page"), service=service)
+        return {"labels": labels, "annotations": links | figures | words, **more}
+
+    def message(*alerts):
+        before = len(webhook.notifications)
+        url = f"{manager.url}/api/v2/alerts"
+        httpx.post(url, json=alerts, trust_env=False).raise_for_status()
+        return wait_until(lambda: webhook.notifications[before:])[0]["attachments"][0]
+
+    quick = {"group_wait": "200ms", "group_interval": "200ms"}
+    manager = alertmanager(routes_to_slack(tmp_path, webhook.url, **quick))
+    page = message(told("<!channel> & co"))
+    words = "ttft is breached for &lt;!channel&gt; &amp; co."
+    links = " · ".join(f"<https://e.example.com/{n}?a=1&b=2|{n.title()}>" for n in LINKS)
+    last_line = f"{links} · LlmSlow · owner sre"
+    assert (page["title"], page["color"]) == ("Page: Answers are slow.", "danger")
+    assert page["title_link"] == "https://e.example.com/evidence?a=1&b=2"
+    assert page["text"] == f"{words}\nNow 1.9, threshold 1.2, from 240 samples.\n{last_line}"
+    assert page["fallback"] == words
+
+    over = message(told("<!channel> & co", endsAt=datetime.now(UTC).isoformat()))
+    assert (over["title"], over["color"]) == ("Resolved: Answers are slow.", "good")
+    assert over["text"] == f"No longer: {words}\n{last_line}"
+
+    many = message(*(told(f"s{n}", severity="ticket") for n in range(7)))
+    assert (many["title"], many["color"]) == ("Ticket: Answers are slow.", "warning")
+    assert many["text"].count("|Evidence>") == 5
+    assert many["text"].endswith("owner sre\n\nThese are the first 5 of 7.")
 
 
 def test_a_cause_hides_its_own_effects(manager):

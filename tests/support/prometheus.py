@@ -11,6 +11,9 @@ import yaml
 from tests.support.programs import Server, program, run
 from tests.support.waiting import free_port
 
+# Making a client takes longer than most queries do.
+HTTP = httpx.Client(timeout=60, trust_env=False, limits=httpx.Limits(max_keepalive_connections=0))
+
 
 class _Api(Server):
     def __init__(self, command, folder, config):
@@ -22,7 +25,7 @@ class _Api(Server):
         super().__init__(command, log=folder / "log", ready=f"{self.url}/-/ready")
 
     def get(self, path, **params):
-        response = httpx.get(self.url + path, params=params, timeout=30, trust_env=False)
+        response = HTTP.get(self.url + path, params=params)
         assert response.is_success, f"{params}: {response.text}"
         return response.json()
 
