@@ -5,6 +5,8 @@
 #   EVALMON_OTLP_URL     such as http://evalmon.evalmon.svc:4318
 #   EVALMON_OTLP_TOKEN   as evalmon has it
 #   LISTEN_HOST          default 127.0.0.1; in Kubernetes, the pod's address
+#
+# Before version 0.144, the exporter `otlp_http` was called `otlphttp`.
 receivers:
   otlp:
     protocols:
@@ -19,9 +21,9 @@ processors:
   batch/evalmon: {send_batch_size: 256, send_batch_max_size: 512, timeout: 1s}
 
 exporters:
-  otlphttp/backend:
+  otlp_http/backend:
     endpoint: ${env:TRACES_BACKEND_URL}
-  otlphttp/evalmon:
+  otlp_http/evalmon:
     endpoint: ${env:EVALMON_OTLP_URL}
     headers:
       Authorization: Bearer ${env:EVALMON_OTLP_TOKEN}
@@ -35,15 +37,15 @@ service:
     traces:
       receivers: [otlp]
       processors: [batch]
-      exporters: [otlphttp/backend]
+      exporters: [otlp_http/backend]
     # Keep samplers and filters out of these two. evalmon counts every call, and finds a call's
     # documents and task in the other spans of its trace.
     traces/evalmon:
       receivers: [otlp]
       processors: [batch/evalmon]
-      exporters: [otlphttp/evalmon]
+      exporters: [otlp_http/evalmon]
     # Some instrumentations send a call's messages as log events.
     logs/evalmon:
       receivers: [otlp]
       processors: [batch/evalmon]
-      exporters: [otlphttp/evalmon]
+      exporters: [otlp_http/evalmon]

@@ -52,6 +52,8 @@ services:
       GF_AUTH_ANONYMOUS_ORG_ROLE: Editor
       GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION: "true"
       GF_ANALYTICS_REPORTING_ENABLED: "false"
+      GF_ANALYTICS_CHECK_FOR_UPDATES: "false"
+      GF_ANALYTICS_CHECK_FOR_PLUGIN_UPDATES: "false"
     volumes:
       - ./compose/grafana-datasource.yaml:/etc/grafana/provisioning/datasources/evalmon.yaml:ro
       - ./compose/grafana-dashboards.yaml:/etc/grafana/provisioning/dashboards/evalmon.yaml:ro

@@ -68,11 +68,15 @@ prometheusRule:
 grafana:
   dashboards:
     enabled: false
+    namespace: "" # default: this release's. kube-prometheus-stack looks for these everywhere.
     labels: {grafana_dashboard: "1"}
     annotations: {}
   # The alerts as Grafana's own rules. Its sidecar needs `grafana.sidecar.alerts.enabled`.
   alerts:
     enabled: false
+    # Grafana's namespace, which is the only one that this sidecar searches. If you have set its
+    # `searchNamespace`, name any that it searches. It is required.
+    namespace: ""
     labels: {grafana_alert: "1"}
     annotations: {}
 

@@ -79,7 +79,7 @@ def test_systemd_has_no_complaint_about_the_unit(tmp_path):
 
 def test_the_collector_gives_up_before_evalmon_forgets_what_it_has_counted():
     config = yaml.safe_load((DEPLOY / "collector.yaml").read_text())
-    retries = config["exporters"]["otlphttp/evalmon"]["retry_on_failure"]
+    retries = config["exporters"]["otlp_http/evalmon"]["retry_on_failure"]
     assert parse_duration(retries["max_elapsed_time"]) < Settings().traffic.remember
     for role in ("receivers", "processors", "exporters"):
         used = {name for line in config["service"]["pipelines"].values() for name in line[role]}

@@ -15,7 +15,7 @@ serviceMonitor: {enabled: true, labels: {release: monitoring}}
 prometheusRule: {enabled: true, labels: {release: monitoring}}
 grafana:
   dashboards: {enabled: true, annotations: {grafana_folder: evalmon}}
-  alerts: {enabled: true}
+  alerts: {enabled: true, namespace: default}
 ingress: {enabled: true, host: evalmon.example.com, className: traefik, tlsSecret: web-tls}
 networkPolicy:
   enabled: true

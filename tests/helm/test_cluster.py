@@ -39,8 +39,14 @@ class Namespace:
         return done.stdout
 
     def objects(self):
-        found = self.kubectl("get", KINDS, "-l", "app.kubernetes.io/name=evalmon", "-o", "json")
-        items = json.loads(found.stdout)["items"]
+        found = self.kubectl(
+            "get", KINDS, "-A", "-l", "app.kubernetes.io/name=evalmon", "-o", "json"
+        )
+        items = [
+            each
+            for each in json.loads(found.stdout)["items"]
+            if each["metadata"]["annotations"]["meta.helm.sh/release-namespace"] == self._name
+        ]
         return {f"{each['kind']}/{each['metadata']['name']}": each for each in items}
 
 

@@ -116,6 +116,14 @@ def test_rules_and_dashboards_are_the_generators(everything):
     assert parts == [alerts | {"groups": [group]} for group in alerts["groups"]]
 
 
+def test_grafanas_alerts_go_where_its_sidecar_looks():
+    sidecars = {"dashboards": {"enabled": True}, "alerts": {"enabled": True}}
+    assert "needs grafana.alerts.namespace" in template({"grafana": sidecars}, check=False).stderr
+    sidecars["alerts"]["namespace"] = "monitoring"
+    for name, each in render({"grafana": sidecars}).items():
+        assert (each["metadata"]["namespace"] == "monitoring") == ("-alerts-" in name), name
+
+
 def test_selectors_find_what_they_should_and_nothing_else(everything):
     def selected(selector, kinds):
         return [

@@ -10,13 +10,13 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 app.kubernetes.io/component: daemon
 {{- end -}}
 
-{{/* Takes the root, and optionally a suffix, labels and annotations. */}}
+{{/* Takes the root, and optionally a suffix, namespace, labels and annotations. */}}
 {{- define "evalmon.metadata" -}}
 {{- $root := .root -}}
 {{- $own := dict "app.kubernetes.io/version" $root.Chart.AppVersion "app.kubernetes.io/managed-by" $root.Release.Service -}}
 metadata:
   name: {{ include "evalmon.name" $root }}{{ with .suffix }}-{{ . }}{{ end }}
-  namespace: {{ $root.Release.Namespace | quote }}
+  namespace: {{ .namespace | default $root.Release.Namespace | quote }}
   labels:
     {{- merge (dict) (.labels | default dict) $own (include "evalmon.selector" $root | fromYaml) | toYaml | nindent 4 }}
   {{- with .annotations }}

@@ -7,7 +7,7 @@
 ---
 apiVersion: v1
 kind: ConfigMap
-{{ include "evalmon.metadata" (dict "root" $ "suffix" (print "dashboard-" $name) "labels" $sidecar.labels "annotations" $sidecar.annotations) }}
+{{ include "evalmon.metadata" (dict "root" $ "suffix" (print "dashboard-" $name) "namespace" $sidecar.namespace "labels" $sidecar.labels "annotations" $sidecar.annotations) }}
 data:
   evalmon-{{ $name }}.json: |
     {{- $.Files.Get $path | nindent 4 }}
@@ -21,7 +21,7 @@ data:
 ---
 apiVersion: v1
 kind: ConfigMap
-{{ include "evalmon.metadata" (dict "root" $ "suffix" (print "alerts-" $index) "labels" $sidecar.labels "annotations" $sidecar.annotations) }}
+{{ include "evalmon.metadata" (dict "root" $ "suffix" (print "alerts-" $index) "namespace" $sidecar.namespace "labels" $sidecar.labels "annotations" $sidecar.annotations) }}
 data:
   evalmon-{{ $index }}.yaml: |
     {{- dict "apiVersion" $file.apiVersion "groups" (list $group) | toYaml | nindent 4 }}

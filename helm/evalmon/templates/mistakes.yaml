@@ -25,6 +25,10 @@
 {{- end }}
 {{- end }}
 
+{{- if and $values.grafana.alerts.enabled (not $values.grafana.alerts.namespace) }}
+{{- fail "grafana.alerts.enabled needs grafana.alerts.namespace: Grafana's own, since its sidecar for alerts searches no other." }}
+{{- end }}
+
 {{- if and $values.ingress.enabled (not $values.ingress.host) }}
 {{- fail "ingress.enabled needs ingress.host." }}
 {{- end }}
