@@ -11,7 +11,7 @@ from monitor.demo.incidents import INCIDENTS
 from tests.support.demo import demo_process, get, printed_links
 from tests.support.waiting import free_port
 
-TARGET_S = 15
+TARGET_S = 5
 LIVE_S = 6  # the daemon has by then counted and analysed some live calls
 
 

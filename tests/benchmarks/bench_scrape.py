@@ -47,7 +47,7 @@ MODELS = ("claude-haiku-4-5", "claude-sonnet-4-6", "claude-opus-4-7")
 TASK_CLASSES = ("short", "medium", "long", "tools")
 CALLS_A_MODEL = 100
 SCRAPES = 20
-MAX_S = 0.2
+MAX_S = 0.07
 MAX_TIMES_SLOWER = 15  # at ten times the size
 MAX_MIB = 768  # the chart's limit
 

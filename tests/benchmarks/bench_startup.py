@@ -1,4 +1,4 @@
-"""How soon the commands and the daemon answer, and what the daemon holds when idle.
+"""How soon the commands and the daemon answer, what the daemon holds when idle, and the install.
 
 The daemon has the starter config and suites, against the simulated provider.
 """
@@ -8,9 +8,12 @@ import statistics
 import sys
 import tempfile
 import time
+import tomllib
+from importlib.metadata import distribution
 from pathlib import Path
 
 import psutil
+from packaging.requirements import Requirement
 
 import monitor
 from monitor.demo.provider.script import scripted
@@ -32,10 +35,33 @@ def median_s(action):
     return statistics.median(times)
 
 
+def installed_mib(extra):
+    """On disk: evalmon and all that it needs, with the bytecode that pip compiled for them."""
+    root = Path(monitor.__path__[0]).parent
+    settings = tomllib.loads((root / "pyproject.toml").read_text())
+    project, wheel = settings["project"], settings["tool"]["hatch"]["build"]["targets"]["wheel"]
+    own = [*wheel["packages"], *wheel["force-include"]]
+    files = {file for name in own for file in (root / name, *(root / name).rglob("*"))}
+    wanted = {*map(Requirement, project["dependencies"] + project["optional-dependencies"][extra])}
+    seen = set()
+    while wanted := wanted - seen:
+        seen.add(one := wanted.pop())
+        found = distribution(one.name)
+        files |= {Path(file.locate()) for file in found.files}
+        for needed in map(Requirement, found.requires or ()):
+            extras = ({"extra": name} for name in ("", *one.extras))
+            if not needed.marker or any(map(needed.marker.evaluate, extras)):
+                wanted.add(needed)
+    files = {file for file in files if file.exists()}
+    assert any(file.suffix == ".pyc" and "site-packages" in file.parts for file in files)
+    return sum(file.stat().st_blocks for file in files | {f.parent for f in files}) * 512 / 2**20
+
+
 def measure(folder):
+    yield "installed, with postgres", installed_mib("postgres"), 350, "MiB"
     run(EVALMON, "init", folder)
     yield "evalmon --help", median_s(lambda: run(EVALMON, "--help")), 0.5, "s"
-    yield "evalmon check", median_s(lambda: run(EVALMON, "check", cwd=folder)), 0.5, "s"
+    yield "evalmon check", median_s(lambda: run(EVALMON, "check", cwd=folder)), 0.4, "s"
 
     suites = load(folder / "evalmon.yaml").suites.values()
     with simulated_provider(script=scripted(suites)) as provider:
@@ -50,7 +76,7 @@ def measure(folder):
             daemon.wait_for_metric("evalmon_judge_verdicts_total", 100, timeout=120)
             time.sleep(20)
             processes = [psutil.Process(daemon.pid), *psutil.Process(daemon.pid).children()]
-            yield "idle, resident", sum(p.memory_info().rss for p in processes) / 2**20, 250, "MiB"
+            yield "idle, resident", sum(p.memory_info().rss for p in processes) / 2**20, 180, "MiB"
             before = sum(sum(p.cpu_times()[:2]) for p in processes)
             time.sleep(10)
             yield (
@@ -65,7 +91,7 @@ def measure(folder):
                 0.2,
                 "s",
             )
-            yield "evalmon status", median_s(lambda: daemon.cli("status")), 1, "s"
+            yield "evalmon status", median_s(lambda: daemon.cli("status")), 0.5, "s"
 
 
 def main():
