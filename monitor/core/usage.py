@@ -29,6 +29,7 @@ class _Details(Struct, frozen=True, gc=False):
     audio_tokens: Count | None = None
     cached_tokens: Count | None = None
     cache_write_tokens: Count | None = None
+    cache_creation_token_details: "_Details | None" = None  # LiteLLM's
     ephemeral_1h_input_tokens: Count | None = None
     reasoning_tokens: Count | None = None
     thinking_tokens: Count | None = None
@@ -113,7 +114,8 @@ class RawUsage(Struct, gc=False):
         )
 
     def _written_for_an_hour(self) -> int:
-        return (self.cache_creation or _NO_DETAILS).ephemeral_1h_input_tokens or 0
+        nested = (self.prompt_tokens_details or _NO_DETAILS).cache_creation_token_details
+        return (self.cache_creation or nested or _NO_DETAILS).ephemeral_1h_input_tokens or 0
 
     def _billed_output(self, given: int, output: int, reasoning: int) -> int:
         """xAI and Gemini leave reasoning out of the output count, and bill it as output."""

@@ -176,7 +176,10 @@ def _most_detailed(best: Usage, others: Sequence[Usage]) -> Usage:
     alike = [u for u in others if u != best and (u.input, u.output) == (best.input, best.output)]
     if not alike:
         return best
-    usage = min([best, *alike], key=lambda u: (u.uncached, -u.audio_input - u.audio_output))
+    usage = min(
+        [best, *alike],
+        key=lambda u: (u.uncached, -u.cache_write_1h, -u.audio_input - u.audio_output),
+    )
     return replace(usage, reasoning=max(u.reasoning for u in (best, *alike)))
 
 

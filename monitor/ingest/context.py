@@ -22,6 +22,7 @@ _REQUEST_SLACK_S = 0.02
 _MAX_CANCELLING_S = 0.25
 _OF_ITS_SERVICE = (ENVIRONMENT, SERVICE_VERSION)
 _AGENT, _MESSAGE, _CONTEXT, _OPENING = Role.AGENT, Role.MESSAGE, Role.CONTEXT, Role.OPENING
+_REPLY = Role.REPLY
 
 
 class TraceContext:
@@ -31,6 +32,7 @@ class TraceContext:
         self._messages: defaultdict[bytes, list[SpanRecord]] = defaultdict(list)
         self._openings: defaultdict[bytes, list[SpanRecord]] = defaultdict(list)
         self._retrievals: list[SpanRecord] = []
+        self._replies: dict[bytes, SpanRecord] = {}
         self._requests: list[SpanRecord] = []  # whole prompts, logged on the span around their call
         self._agents: list[SpanRecord] = []
         self._labelled: list[SpanRecord] = []
@@ -47,8 +49,10 @@ class TraceContext:
             if span_id in self._by_id:
                 continue
             self._by_id[span_id] = record
-            if role is _CONTEXT:
+            if role is _CONTEXT or record.fields.is_source:
                 self._retrievals.append(record)
+            elif role is _REPLY:
+                self._replies[span_id] = record
             elif role is _OPENING:
                 self._openings[record.identity.parent_id].append(record)
             elif role is _AGENT and record.fields.name:
@@ -63,7 +67,8 @@ class TraceContext:
 
     def text_of(self, spans: Sequence[SpanRecord]) -> list[SpanRecord]:
         """A call's own message events, and what went just before it."""
-        if not (self._messages or self._requests or self._retrievals or self._openings):
+        has_text = self._messages or self._requests or self._retrievals or self._replies
+        if not (has_text or self._openings):
             return []
         found: list[SpanRecord] = []
         for span_id in sorted({span.identity.span_id for span in spans}):
@@ -77,6 +82,8 @@ class TraceContext:
         }
         if len(sent) == 1:  # of calls at the same time, there is no telling whose is which
             found += sent.values()
+        if not best.failed and (reply := self._replies.get(best.parent_id)):
+            found.append(reply)
         # One more than are used, which shows that some were left out.
         found += _latest(self._retrievals, best.start, MAX_RETRIEVALS_OF_A_CALL + 1)
         if spans[0].fields.follows_opening:
@@ -132,11 +139,14 @@ class TraceContext:
             None,
         )
 
-    def still_wanted(self, counted: Collection[bytes]) -> list[SpanRecord]:
+    def still_wanted(self, calls: Collection[SpanIdentity]) -> list[SpanRecord]:
         """Each kind has its own limit, so that no kind can crowd out another."""
+        counted = {call.span_id for call in calls}
         messages = [m for key, own in self._messages.items() if key not in counted for m in own]
         openings = sorted((r for own in self._openings.values() for r in own), key=_by_end)
-        kinds = (self._retrievals, openings, self._agents, self._labelled)
+        answered = {call.parent_id for call in calls if not call.failed} if self._replies else ()
+        replies = [reply for key, reply in self._replies.items() if key not in answered]
+        kinds = (self._retrievals, openings, replies, self._agents, self._labelled)
         others = [record for kind in kinds for record in kind[-_MAX_OF_A_KIND:]]
         others += self._requests[-_MAX_REQUESTS:]
         others += [self.root] if self.root else []

@@ -12,6 +12,7 @@ from msgspec import Struct, field
 
 from monitor.core.clock import HOUR, MINUTE
 from monitor.core.rollup import SeriesKey
+from monitor.ingest.attempts import Attempt
 from monitor.ingest.context import TraceContext
 from monitor.ingest.dedup import repeats_usage, same_calls
 from monitor.ingest.records import Role, SpanIdentity, SpanRecord
@@ -60,6 +61,7 @@ class TraceState(Struct, array_like=True, gc=False):
     was_quiet: bool = False  # it has been noted in its service's habits, without a root
     was_rooted: bool = False  # and with one
     trace_id: bytes = b""
+    attempt: Attempt | None = None
 
 
 @dataclass(slots=True)

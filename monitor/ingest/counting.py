@@ -11,6 +11,7 @@ from monitor.core.clock import MINUTE
 from monitor.core.pricing import Pricer
 from monitor.core.trace_ids import key_of
 from monitor.export import catalogue as metrics
+from monitor.ingest import attempts
 from monitor.ingest.aggregate import ENDINGS
 from monitor.ingest.assembly import alone, combine, live_call
 from monitor.ingest.clock_skew import LATE_S, ClockSkew
@@ -27,14 +28,15 @@ _MAX_OLD_CALLS = 1000  # of one trace, beyond those that `remember` covers
 _MAX_SEEN = 20_000
 _STEPS = frozenset({Role.TOOL, Role.CONTEXT, Role.AGENT, Role.WORKFLOW})
 _COUNTED_BY_THEMSELVES = frozenset({Role.TOOL, Role.CONTEXT, Role.FEEDBACK, Role.UNKNOWN})
-_NOT_OF_THE_TASK = frozenset({Role.FEEDBACK, Role.FETCH, Role.MESSAGE})
+_NOT_OF_THE_TASK = frozenset({Role.FEEDBACK, Role.FETCH, Role.MESSAGE, Role.REPLY})
 _CALL, _FEEDBACK, _WORKFLOW = Role.CALL, Role.FEEDBACK, Role.WORKFLOW
 
 
 def is_lone_call(record: SpanRecord) -> bool:
     """It can take the fast lane, if nothing else is known of its trace or linked to it."""
     fields = record.fields
-    is_ready = record.identity.tokens or not is_in_background(record)
+    may_be_retried = fields.prompt_key is not None and fields.error
+    is_ready = (record.identity.tokens or not is_in_background(record)) and not may_be_retried
     return record.is_root and fields.role is _CALL and bool(is_ready)
 
 
@@ -64,7 +66,7 @@ class Counting:
         ended = Ended(series, call.at, ending, max(duration_s, 0) or None, 1, live.is_late, own)
         self.writer.add_task(ended)
         if ending or call.content is not None:  # further spans would give it an outline
-            task.note_call(call, record, record.labels)
+            task.note_call(call, record, record.labels, identity.start)
         task.service, task.labels, task.counted = record.service, record.labels, ended
         task.start, task.at, task.is_late = identity.start, call.at, live.is_late
         task.end = task.last_step_end = task.last_call_end = identity.end
@@ -80,16 +82,22 @@ class Counting:
             self.writer.updates.add(metrics.TRAFFIC_DROPPED, merged.duplicates, reason="duplicate")
         # A call with an application's span shows whose the gateway's other attempts are.
         merged.calls.sort(key=lambda members: all(m.fields.is_gateway for m in members))
-        records = [combine(members, by_key) for members in merged.calls]
+        records = [(combine(members, by_key), members) for members in merged.calls]
         # A task's cost stands with its first chat.
-        records.sort(key=lambda r: (bool(r.fields.operation), r.identity.end, r.identity.span_id))
-        for record in records:
+        records.sort(key=lambda pair: _chats_first(pair[0]))
+        for record, members in records:
             state = by_key[record.keys[0]].state
             live = live_call(record, self.pricer, self.skew)
             self.writer.add_call(live, state.costs)
             if not state.caller:  # else the task is the application's trace
-                state.task.note_call(live.call, record, record.labels)
+                start = min([member.identity.start for member in members])
+                state.task.note_call(live.call, record, record.labels, start)
                 self._note_times(state, [record])
+            if (key := record.fields.prompt_key) is not None:
+                start, end = record.identity.start, record.identity.end
+                state.attempt = attempts.Attempt(key, start, end, live.call.error is not None)
+        if len(traces) > 1:
+            attempts.join([(t.state.attempt, t.state.task) for t in traces if t.state.attempt])
         for trace in traces:
             self._count_other_spans(trace)
             self._end_task(trace)
@@ -152,6 +160,8 @@ class Counting:
             self.due_at[trace.key] = trace.hold_until
         if not task.service or state.held or state.caller:
             return
+        if state.attempt and state.attempt.was_followed:
+            return
         series = self.writer.series_of(task.service, labels := task.labels)
         if not task.counted and (until := self._wait_until(trace, series.service)):
             self.due_at[trace.key] = until
@@ -178,6 +188,10 @@ class Counting:
     def _wait_until(self, trace: Trace, service: str) -> float | None:
         """None if the task has ended."""
         state, task = trace.state, trace.state.task
+        if state.attempt and state.attempt.failed:
+            quiet_at = task.heard_at + QUIET_S + self.traffic.settle
+            if self.now < quiet_at or not self.may_time_out:
+                return max(quiet_at, self.now + 1)
         if task.has_root:
             return self.now + self.traffic.settle + 1 if trace.ahead else None
         may_pause = self.habits.may_pause(service, task.is_unfinished)
@@ -211,7 +225,7 @@ class Counting:
     def _trim(self, trace: Trace) -> None:
         """Bounds the state. Text stays only while a call may still need it."""
         state, task = trace.state, trace.state.task
-        counted = {identity.span_id for call in state.counted for identity in call.identities}
+        counted = [identity for call in state.counted for identity in call.identities]
         state.context = trace.context.still_wanted(counted)
         if task.counted and task.has_root and not (task.is_sampled or task.counted.ending):
             task.outline = []
@@ -229,8 +243,12 @@ class Counting:
                 due_at = max(expires_at, self.now + QUIET_S)
                 self.due_at[trace.key] = min(due_at, self.due_at.get(trace.key, due_at))
             else:
-                state.has_lost_context |= any(r.fields.role is Role.CONTEXT for r in with_text)
+                state.has_lost_context |= any(r.is_source for r in with_text)
                 state.context = [replace(record, content=None) for record in state.context]
+
+
+def _chats_first(record: SpanRecord) -> tuple[bool, float, bytes]:
+    return bool(record.fields.operation), record.identity.end, record.identity.span_id
 
 
 def _feedback_id(record: SpanRecord) -> bytes:

@@ -1,8 +1,8 @@
 """Which spans describe the same call. The answer does not depend on their order."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import combinations, islice
 
 from monitor.ingest.records import SpanIdentity
 
@@ -49,12 +49,19 @@ def same_calls(
                 fixed.add(span_of[index])
 
     traces = [trace_of.get(span.span_id, 0) for span in spans] if trace_of else [0] * len(spans)
-    for one, other in _likeliest_first(spans, traces):
+
+    def try_to_join(one: int, other: int) -> bool:
         ours, theirs = group_of[one], group_of[other]
         if ours is theirs or not (fixed.isdisjoint(ours) or fixed.isdisjoint(theirs)):
-            continue
-        if all(_compatible(spans[a], spans[b]) for a in ours for b in theirs):
+            return False
+        if fits := all(_compatible(spans[a], spans[b]) for a in ours for b in theirs):
             join(one, other)
+        return fits
+
+    for one, other in _likeliest_first(spans, traces):
+        try_to_join(one, other)
+    if len(spans) > _MAX_NEIGHBOURS:
+        _pair_in_turn(spans, [group[0] for group in group_of if len(group) == 1], try_to_join)
     groups = [group for number, group in enumerate(group_of) if group[0] == number]
     return [[index for number in group for index in copies[number]] for group in groups]
 
@@ -171,6 +178,34 @@ def _pairs_in_time(
                 if (one in nameless or other in nameless) and _coincide(a, b):
                     pairs.add((min(one, other), max(one, other)))
     return pairs
+
+
+def _pair_in_turn(
+    spans: Sequence[SpanIdentity], single: list[int], try_to_join: Callable[[int, int], bool]
+) -> None:
+    """In a large burst of equal calls, each producer's spans have only one another as neighbours.
+
+    So each span that is still single takes the earliest of another producer's that fits.
+    """
+    waiting: defaultdict[object, dict[int, deque[int]]] = defaultdict(dict)
+    for one in sorted(single, key=lambda index: (spans[index].end, spans[index].span_id)):
+        span = spans[one]
+        queues = waiting[span.failed, span.tokens]
+        for producer, queue in islice(queues.items(), _MAX_PRODUCERS):
+            while queue and span.end - spans[queue[0]].end > _MAX_START_GAP_S:
+                queue.popleft()
+            fitting = (
+                other
+                for other in islice(queue, _MAX_NEIGHBOURS * (producer != span.producer))
+                if not (span.response_id and spans[other].response_id)
+                and _coincide(span, spans[other])
+                and try_to_join(one, other)
+            )
+            if (other := next(fitting, None)) is not None:
+                queue.remove(other)
+                break
+        else:
+            queues.setdefault(span.producer, deque()).append(one)
 
 
 def _coincide(one: SpanIdentity, other: SpanIdentity) -> bool:

@@ -18,8 +18,8 @@ from monitor.core.unicode_scripts import missing_from, scripts_in
 from monitor.ingest import messages
 from monitor.ingest.dialects import dialect_of
 from monitor.ingest.dialects.base import Dialect
+from monitor.ingest.dialects.counts import set_hour_share
 from monitor.ingest.dialects.feedback import EVENT as FEEDBACK_EVENT
-from monitor.ingest.dialects.otel_genai import MAX_CALL_USD
 from monitor.ingest.labels import MAX_NAME_CHARS, LabelReader
 from monitor.ingest.otlp.decode import Group
 from monitor.ingest.records import (
@@ -37,6 +37,7 @@ from monitor.load import Config
 
 MAX_TEXT_CHARS = 2_000_000  # of one span
 _MAX_SCORE = 1e12
+_MAX_CALL_USD = 10_000
 _LINK_WINDOW_S = 4
 _MAX_READING_S = 1  # from the end of a client's span to the end of its framework's
 # What a span of an unexpected shape can raise in a dialect.
@@ -146,6 +147,8 @@ class Reader:
         start, end = _times(span, fields)
         if role not in _ROLES_WITH_ONLY_A_NAME:
             _bound(fields)
+        if usage and usage.cache_write and not usage.cache_write_1h:
+            set_hour_share(fields, span)
         if fields.name:
             fields.name = self._labels.name(fields.name)
         identity = SpanIdentity(
@@ -185,6 +188,10 @@ class Reader:
         record.has_own_labels = labels is not self._inherited
         if role is _CALL or role is _FETCH:
             record.links = _links(identity, fields, not parent_id)
+            if fields.prompt_key is not None:
+                # A failure is sought by every later attempt, and a success only by failures.
+                link = key_of(f"{self._service} {fields.prompt_key}".encode()) & ~1
+                record.links += (link, link + 1) if identity.failed else (link + 1,)
             if (
                 dialect.may_stand_apart
                 and role is _CALL
@@ -199,7 +206,7 @@ class Reader:
         if is_sampled and (session_id := session_id or span.text(*_SESSION_KEYS)):
             record.session_key = key_of(session_id.encode())
             fields.session_id = self._labels.name(session_id)
-        if has_text:
+        if has_text or fields.is_source:
             self._read_text(record, span, dialect, is_sampled)
         return record
 
@@ -211,6 +218,8 @@ class Reader:
             return
         is_plain = dialect.has_plain_answer and dialect.has_plain_answer(span)
         answer = None if is_plain and not is_sampled else _attempt(dialect.answer, span)
+        if answer and answer.tool_calls:
+            answer = messages.as_answer(answer, ("final_answer",))
         if is_plain:
             record.anomaly = ""
         elif answer and not answer.gap:
@@ -271,7 +280,7 @@ def _bound(fields: CallFields) -> None:
     if not (fields.ttft_s is None or 0 <= fields.ttft_s < DAY):
         fields.ttft_s = None
     # A producer that has no price for the model reports zero.
-    if not (fields.cost_usd is None or 0 < fields.cost_usd < MAX_CALL_USD):
+    if not (fields.cost_usd is None or 0 < fields.cost_usd < _MAX_CALL_USD):
         fields.cost_usd = None
     if not (fields.score is None or (isfinite(fields.score) and abs(fields.score) < _MAX_SCORE)):
         fields.score = None

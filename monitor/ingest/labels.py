@@ -27,6 +27,7 @@ _METADATA_PREFIXES = (
     "traceloop.association.properties.",
     "ai.telemetry.metadata.",
     "langsmith.metadata.",
+    "mastra.metadata.",
     "langfuse.observation.metadata.",
     "langfuse.trace.metadata.",
 )

@@ -2,10 +2,12 @@
 
 import re
 from base64 import b64decode
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from contextlib import suppress
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from monitor.core.call import NOTHING_RETRIEVED, Content, ToolCall
 
@@ -17,6 +19,7 @@ CONTEXT_LOST = "context_lost"
 NOT_TEXT = "not_text"
 TOO_LONG = "too_long"
 
+_ROLES = {"tool-response": "tool", "tool-call": "assistant"}
 _TEXT = ("text", "input_text", "output_text", "refusal")
 _TEXT_KEYS = ("content", "text", "refusal")
 _TOOL_CALLS = ("tool_call", "tool_use", "tool-call", "function_call", "custom_tool_call")
@@ -32,17 +35,19 @@ _WITHOUT_TEXT = (
     *("server_tool_use", "mcp_tool_use", "mcp_list_tools", "tool_reference", "source"),
     *("mcp_approval_request", "mcp_approval_response", "executable_code", "cache_point", "custom"),
 )
-# Gemini's and Bedrock's parts have no type. Each is one field, which says what it holds.
+# Gemini's, Bedrock's and Haystack's parts have no type. A field says what each holds.
 _KIND_OF_FIELD = {
-    **dict.fromkeys(("toolUse", "functionCall", "function_call"), "tool_call"),
+    **dict.fromkeys(("toolUse", "functionCall", "function_call", "tool_call"), "tool_call"),
     **dict.fromkeys(("toolResult", "functionResponse", "function_response"), "tool_result"),
+    **dict.fromkeys(("tool_call_result", "origin"), "tool_result"),
+    "tool_name": "tool_call",
     **dict.fromkeys(("codeExecutionResult", "code_execution_result"), "tool_result"),
     **dict.fromkeys(("inlineData", "inline_data", "fileData", "file_data"), "file"),
-    **dict.fromkeys(("image", "video", "audio"), "file"),
+    **dict.fromkeys(("image", "video", "audio", "file", "base64_image"), "file"),
     **dict.fromkeys(("executableCode", "executable_code"), "executable_code"),
     "document": "document",
     "searchResult": "search_result",
-    "reasoningContent": "reasoning",
+    **dict.fromkeys(("reasoningContent", "reasoning", "reasoning_text"), "reasoning"),
     "cachePoint": "cache_point",
 }
 _PASTED_OPENING = re.compile(
@@ -68,7 +73,8 @@ class _Turn:
         # The Responses API lists calls, results and reasoning among the messages.
         if not isinstance(message, dict) or _is_part(message):
             message = {"role": "user", "content": message}
-        self.role = str(message.get("role") or "user").lower()
+        role = str(message.get("role") or "user").lower()
+        self.role = _ROLES.get(role, role)
         self.has_tool_result = self.role == "tool"
         self._add(message.get("parts") or message.get("content") or message.get("refusal"))
         for call in message.get("tool_calls") or ():
@@ -91,7 +97,8 @@ class _Turn:
     def _add_untyped(self, part: dict[str, Any]) -> None:
         if field := next((f for f in part if f in _KIND_OF_FIELD and part[f]), None):
             held = part[field]
-            self._add_typed(_KIND_OF_FIELD[field], held if isinstance(held, dict) else {})
+            is_inside = isinstance(held, dict) and field != "origin"
+            self._add_typed(_KIND_OF_FIELD[field], held if is_inside else part)
         elif "json" in part:
             self.texts.append(_as_json(part["json"]))
         elif "guardContent" in part:
@@ -152,7 +159,7 @@ class _Turn:
         given = next((part[k] for k in ("arguments", "input", "args") if k in part), None) or {}
         call_id, name = (
             next(filter(None, map(part.get, ("call_id", "id", "toolCallId", "toolUseId"))), ""),
-            part.get("name", part.get("toolName")),
+            part.get("name") or part.get("toolName") or part.get("tool_name"),
         )
         self.tool_calls.append(ToolCall(str(call_id or ""), str(name or ""), _as_json(given)))
 
@@ -162,6 +169,16 @@ def _is_part(item: dict[str, Any]) -> bool:
         return False
     kind = item.get("type")
     return bool(kind) and kind not in ("message", "human", "ai", "system", "tool")
+
+
+def as_answer(content: Content | None, tools: Container[str]) -> Content | None:
+    """Some agents have the model give its answer as the arguments of one of these tools."""
+    if not content or len(content.tool_calls) != 1 or content.tool_calls[0].name not in tools:
+        return content
+    answer = content.tool_calls[0].arguments
+    with suppress(ValueError, RecursionError):
+        [answer] = msgspec.json.decode(answer, type=dict[str, str]).values()
+    return replace(content, answer=answer, tool_calls=())
 
 
 def answer_of(messages: Any, is_one_choice: bool = False) -> Content | None:

@@ -25,6 +25,7 @@ class Role(IntEnum):
     FEEDBACK = 8  # an application's own evaluation, such as a thumbs-down
     FETCH = 9  # reads an earlier response again; it gives usage only to a call that had none
     UNKNOWN = 10  # looks like a model call, in a shape that no dialect can read
+    REPLY = 11  # has the answer of the call inside it, and is not itself a call
 
 
 class CallFields(Struct, array_like=True, gc=False):
@@ -63,6 +64,9 @@ class CallFields(Struct, array_like=True, gc=False):
     # Its span is never the current one, so the client's span of the call can be another trace.
     is_detached: bool = False
     has_tripped: bool = False  # a guardrail ended this step, and cancelled what was running in it
+    is_source: bool = False  # of a tool: later calls leave its result out, so its span supplies it
+    # A hash of the prompt, if this call is a trace of its own and may be one of several attempts.
+    prompt_key: int | None = None
 
 
 class SpanIdentity(Struct, array_like=True, frozen=True, gc=False):
@@ -107,11 +111,16 @@ class SpanRecord(Struct, array_like=True, gc=False):
     @property
     def has_text(self) -> bool:
         """Or would have, if it were sampled."""
-        return self.fields.role in ROLES_WITH_TEXT
+        return self.fields.role in ROLES_WITH_TEXT or self.fields.is_source
+
+    @property
+    def is_source(self) -> bool:
+        """Its text is context for the calls that follow it."""
+        return self.fields.role is Role.CONTEXT or self.fields.is_source
 
 
 ROLES_WITH_USAGE = frozenset({Role.CALL, Role.AGENT})
-ROLES_WITH_TEXT = ROLES_WITH_USAGE | {Role.MESSAGE, Role.CONTEXT}
+ROLES_WITH_TEXT = ROLES_WITH_USAGE | {Role.MESSAGE, Role.CONTEXT, Role.REPLY}
 
 # A row is counted whole, so it is kept small.
 _MAX_RECORDS_IN_A_ROW = 1000

@@ -62,9 +62,9 @@ class Task(Struct, array_like=True, gc=False):
     failed_agent_end: float = float("-inf")
     outline: list[Step] = []
 
-    def note_call(self, call: Call, record: SpanRecord, labels: Labels) -> None:
-        start, end = record.identity.start, record.identity.end
-        ending = ending_of(call)
+    def note_call(self, call: Call, record: SpanRecord, labels: Labels, start: float) -> None:
+        """`start` is the earliest of its spans', since `record` may have a log event's."""
+        end, ending = record.identity.end, ending_of(call)
         if (end, -ending) > (self.last_call_end, -self.last_call_ending):
             if ending and not self.last_call_ending:
                 self.failing_since = record.received_at

@@ -47,6 +47,7 @@ from monitor.store.outlines import Outline
 from monitor.store.sql import to_json
 
 _OUTCOMES = ("ok", "refused", "error")
+_FAILED_UNNAMED = "(failed)"
 _NO_USAGE = astuple(Usage())
 _CALL_WIDTH = 10 + len(_NO_USAGE)
 _ERROR_INDEX = {kind: n for n, kind in enumerate(ERRORS)}
@@ -90,10 +91,15 @@ class Writer:
     def _model_label(self, service: str, model: str, labels: Labels) -> str:
         """A failed call, and with some producers a stream, names only the alias that was asked for.
 
-        It counts under the dated snapshot that the service's other calls name.
+        It counts under the dated snapshot that the service's other calls name. One that names no
+        model at all counts under the service's model, if it has only one.
         """
         known = self._limiter.models_of(service, dict(labels).get(ENVIRONMENT, ""))
         arriving = self._arriving_models.get(service, ())
+        if model == _FAILED_UNNAMED:
+            models = {without_snapshot(m) for m in (*known, *arriving) if "embed" not in m}
+            models -= {"", "unknown"}
+            model = models.pop() if len(models) == 1 else "unknown"
         snapshots = (m for m in (*known, *arriving) if m != model == without_snapshot(m))
         return max(snapshots, default=model)
 
@@ -107,7 +113,7 @@ class Writer:
     def add_call(self, live: LiveCall, costs: dict[int, TaskCost]) -> None:
         call, record = live.call, live.record
         labels, for_reports = split(live.labels)
-        wanted = call.source, call.model or "unknown", labels
+        wanted = call.source, call.model or (_FAILED_UNNAMED if call.error else "unknown"), labels
         series, index, overflowed = self._resolved.get(wanted) or self._resolve(*wanted)
         if for_reports:
             self._labelled.add_call(call, series.service, for_reports)
@@ -200,6 +206,9 @@ class Writer:
         _carry_decreases(self.updates, owed)
 
         for service, label, before, after in self._limiter.take_changes():
+            earlier = rollups.series_before_silence(connection, service, now)
+            if any(series.as_labels().get(label) == after for series in earlier):
+                continue  # it is back as it was
             events.add(connection, events.Event(now, label, service, before, after))
             first_at = self._first_call_at(service, label, after) or now
             canaries.note_first_call(connection, service, label, after, first_at)

@@ -40,7 +40,10 @@ def scenarios_of(stack):
     """By trace id. A root span is named after its scenario."""
     spans = [record.message for _, record in records_of(stack) if not record.is_log]
     roots = [s for s in spans if any(a.key == "task_class" for a in s.attributes)]
-    return {root.trace_id: root.name for root in roots}
+    # Mastra's own span is the root, and has the name as metadata.
+    given = [(s, a) for s in spans for a in s.attributes if a.key == "mastra.metadata.task_class"]
+    named = {span.trace_id: attribute.value.string_value for span, attribute in given}
+    return named | {root.trace_id: root.name for root in roots}
 
 
 def pipeline_after(stack):

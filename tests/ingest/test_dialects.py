@@ -34,7 +34,7 @@ OPENINFERENCE_CALL = {
     "llm.output_messages.0.message.content": "30 days.",
 }
 UNESCAPED = {"gen_ai.input.messages": '[{"role": "user", "content": "返品の期限は"}]'}
-EXCHANGE = Content("How long?", "30 days.", ("Returns: 30 days.",))
+EXCHANGE = Content("How long?", "30 days.", ("Returns: 30 days.",), instructions=1)
 
 
 def only_call(*records):
@@ -146,7 +146,9 @@ def test_openinference_without_the_raw_request_reads_each_field():
     block = {"type": "document", "source": {"type": "text", "data": "Returns: 30 days."}}
     part = "llm.input_messages.0.message.contents.0.message_content"
     document = {f"{part}.type": "document", f"{part}.text": json.dumps(block)}
-    assert only_call(span("mine", OPENINFERENCE_CALL | document)).content == EXCHANGE
+    assert only_call(span("mine", OPENINFERENCE_CALL | document)).content == Content(
+        "How long?", "30 days.", ("Returns: 30 days.",)
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,13 @@
 """Shapes that LangChain, the OpenAI Agents SDK and OpenLIT were seen to export."""
 
 import json
+from itertools import count
 
 import pytest
 
-from monitor.core.clock import MINUTE
-from tests.ingest.pipeline import OFFICIAL, Pipeline, chat, event, span, text
+from monitor.core.clock import DAY, HOUR, MINUTE
+from monitor.store import events
+from tests.ingest.pipeline import NOW, OFFICIAL, Pipeline, chat, event, span, text
 
 LANGCHAIN = "openinference.instrumentation.langchain"
 OPENAI = "openinference.instrumentation.openai"
@@ -112,3 +114,66 @@ def test_tokens_that_no_text_explains_are_a_dropped_document(pipeline, question,
     attributes = chat(tokens=(1000, 10)) | text(question) | {"gen_ai.tool.definitions": tools}
     [call] = pipeline.run(span(OFFICIAL, attributes))
     assert call.content.gap == gap
+
+
+@pytest.mark.parametrize(
+    ("lives", "usd"), [(["1h"], 0.006), (["1h", "5m"], 0.00375), ([], 0.00375)]
+)
+def test_a_request_that_asks_only_for_the_one_hour_cache_is_priced_so(pipeline, lives, usd):
+    marks = [{"cache_control": {"type": "ephemeral", "ttl": life}} for life in lives]
+    parts = [{"type": "text", "content": "Terms."} | mark for mark in marks]
+    quoted = {"type": "text", "content": '{"cache_control": {"ttl": "1h"}}'}
+    written = chat(tokens=(1000, 0)) | {"gen_ai.usage.cache_creation.input_tokens": 1000}
+    [call] = pipeline.run(span("app", written | text([*parts, quoted])))
+    assert call.cost_usd == pytest.approx(usd)
+
+
+@pytest.mark.parametrize(("models", "named"), [(["a"], "a"), (["a", "b"], "unknown")])
+def test_a_failure_that_names_no_model_is_the_services_only_models(pipeline, models, named):
+    calls = [span(OFFICIAL, chat(m, model=m), trace=n) for n, m in enumerate(models, 2)]
+    pipeline.run(*calls, span(OPENAI, {KIND: "LLM"}, error="Error code: 503"))
+    assert pipeline.by("calls", "model", outcome="error") == {named: 1}
+
+
+def test_a_tools_message_without_its_result_is_a_lost_context(pipeline):
+    fields = {"0.message.role": "user", "0.message.content": "Why?", "1.message.role": "tool"}
+    messages = {f"llm.input_messages.{key}": value for key, value in fields.items()}
+    answer = {"llm.output_messages.0.message.content": "Because."}
+    [call] = pipeline.run(span(OPENAI, llm("c1", 100) | messages | answer))
+    assert call.content.gap == "context_lost"
+
+
+def test_haystack_without_content_tracing_still_shows_its_calls(pipeline):
+    [call] = pipeline.run(span("my_application", {}, name="haystack.agent.step.llm"))
+    assert (call.usage, call.content.gap) == (None, "no_content")
+
+
+@pytest.mark.parametrize("cost", [0, -1.0, 1e9, float("nan")])
+def test_a_producers_cost_that_cannot_be_true_is_ignored(pipeline, cost):
+    [call] = pipeline.run(span("app", chat(model="unlisted") | {"gen_ai.usage.cost": cost}))
+    assert call.cost_usd is None
+
+
+@pytest.mark.parametrize(
+    ("silent_s", "second", "changes"),
+    [(3 * DAY, "b", []), (3 * DAY, "c", [("a", "c")]), (0, "b", [("a", "b")])],
+)
+def test_a_service_that_comes_back_as_it_was_has_not_changed(silent_s, second, changes):
+    """With no silence, `b` has been out of use for a day, and comes back as a rollback does."""
+    with Pipeline(sample_rate=0) as pipeline:
+        numbers = count(1)
+
+        def call(*models):
+            at = pipeline.now - NOW + 1000
+            for n, model in zip(numbers, models, strict=False):
+                pipeline.send(span(OFFICIAL, chat(f"m{n}", model=model), at - 1, at, trace=n))
+            pipeline.wait()
+
+        call("a", "b")
+        pipeline.wait(silent_s)
+        for _ in range(1 if silent_s else 4):
+            call("a")
+            pipeline.wait(2 * HOUR if silent_s else 8 * HOUR)
+        call(second)
+        logged = pipeline.store.read_now(events.between, 0, pipeline.now + 1)
+    assert [(event.before, event.after) for event in logged] == changes

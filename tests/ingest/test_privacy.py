@@ -111,6 +111,20 @@ def test_a_value_named_in_one_span_is_masked_in_the_others(order):
     assert call.content.answer == "[BANK_1] holds 73915502847."
 
 
+def test_a_value_named_in_the_same_request_or_an_earlier_one_is_never_stored():
+    records = spans_of_one_call('{"account_number": "73915502846"}', "It is 73915502846.")
+    with Pipeline() as pipeline:
+        for record in records:
+            assert pipeline.send(record) == 0
+        repeated = span(OFFICIAL, chat("b") | text("Which?", "73915502846"), 4, 5, trace=2)
+        named = span("retriever", {}, trace=2)
+        named.message.attributes.extend(records[0].message.attributes)
+        assert pipeline.send(repeated, named) == 0
+        assert "73915502846" not in pipeline.every_table()
+        pipeline.wait()
+        assert [call.content.answer for call in pipeline.calls()] == ["It is [BANK_1].", "[BANK_1]"]
+
+
 def test_a_call_is_counted_without_text_if_a_pattern_cannot_finish_a_part(monkeypatch):
     monkeypatch.setattr(patterns, "MAX_SCAN_S", 0.02)
     redactor = Redactor({"x": "(a|aa)+$"})

@@ -33,7 +33,11 @@ NO_SPAN = {
     "litellm-sdk": [2],  # an attempt that the fallback wrote over
     "claude-code": [5, 6],  # attempts that share the span of the last
     "claude-code-logs": [5, 6],
+    "dspy": [6, 8],  # the same
+    "mastra": [6, 8, 10, 12],
 }
+NO_CACHE = {"semantic-kernel": [0, 1, 2, 3, 4, 5, 7], "smolagents": [1]}  # whose counts lack it
+CACHE_SAVING_USD = 1024 * (0.15 - 0.075) / 1e6
 NO_COUNTS = {"llamaindex-oi": [0, 1, 3, 4]}  # embeddings, and a stream
 ONLY_TOTALS = "claude-agent-oi"
 # Flex is half of the standard price, and priority is 1.8 times it for this model.
@@ -41,6 +45,8 @@ PRICE_FACTORS = {"tier-oi": [0.5, 1.8]}
 
 NO_TEXT = {"adk", "claude-code-logs"}
 GAPS = {
+    ("agent-framework", "agent"): "context_lost",
+    ("agent-framework", "toolfail"): "context_lost",
     ("resp-oi", "previous_id"): "context_lost",
     ("resp-ol", "file_search"): "context_lost",
     ("resp-official", "incomplete"): "answer_missing",
@@ -57,6 +63,13 @@ QUESTIONS = {
         ("plain", "stream", "rag", "rag_stream", "empty"), "What is the return window?"
     ),
 }
+# What a framework adds before the question, and around the answer.
+PREAMBLES = {
+    **dict.fromkeys(("crewai", "crewai-events"), "\nCurrent Task: "),
+    "dspy": "<question>\n",
+    "smolagents": "New task:\n",
+}
+TAGGED = f"<answer>\n{ANSWER}\n</answer>"
 SOURCES = {
     "agent": "TOOLRESULT",
     "handoff": "TOOLRESULT",
@@ -88,7 +101,7 @@ class Result(NamedTuple):
 
 def result(pipeline):
     pipeline.wait()
-    pipeline.wait(4 * SETTLE_S)  # an agent's totals wait longer, in case its calls come
+    pipeline.wait(7 * SETTLE_S)  # an agent's totals wait for its calls, and a failure for a retry
     advice = pipeline.store.read_now(status_of, pipeline._config, pipeline.now).advice
     totals = {k: round(v, 9) for k, v in pipeline.totals().items() if v and "dropped" not in k[0]}
     assert pipeline.total("dropped_spans", reason="uncountable") == 0
@@ -111,6 +124,8 @@ def chats_of(stack):
 def test_totals_equal_the_providers_ledger(stack):
     ledger, found = truth_of(stack)["ledger"], read(stack)
     lines = {n: line for n, line in enumerate(ledger) if n not in NO_SPAN.get(stack, ())}
+    lines = {n: line for n, line in lines.items() if not line.get("retried_by_sdk")}
+    uncounted = len(NO_CACHE.get(stack, ()))
     counted = [line for n, line in lines.items() if n not in NO_COUNTS.get(stack, ())]
     factors = PRICE_FACTORS.get(stack, [1] * len(counted))
 
@@ -122,10 +137,11 @@ def test_totals_equal_the_providers_ledger(stack):
     assert found.total("unpriced_calls") == len(lines) - len(counted)
     tokens = found.by("tokens", "type")
     assert tokens["uncached"] + tokens["cache_read"] + tokens["cache_write"] == added("input")
-    assert (tokens["cache_read"], tokens["cache_write"]) == (added("cached"), added("written"))
+    assert tokens["cache_read"] == added("cached") - 1024 * uncounted
+    assert tokens["cache_write"] == added("written")
     assert tokens["output"] == added("output")
     cost = sum(line.get("cost", 0) * f for line, f in zip(counted, factors, strict=True))
-    assert found.total("cost_usd") == pytest.approx(cost)
+    assert found.total("cost_usd") == pytest.approx(cost + CACHE_SAVING_USD * uncounted)
     embeddings = sum(line.get("kind") == "embedding" for line in lines.values())
     assert found.by("calls", "operation")["embeddings"] == embeddings
     if stack != "lc-ol-openai":  # whose LangChain instrumentor leaves reasoning out
@@ -147,20 +163,22 @@ def test_text_is_whole_or_says_why_not(stack):
         content = call.content
         if call.error or (stack == "litellm-sdk-shared" and content.gap == "no_content"):
             continue
-        assert content.gap == (
-            "no_content" if stack in NO_TEXT else GAPS.get((stack, scenario), "")
-        )
+        gap = "no_content" if stack in NO_TEXT else GAPS.get((stack, scenario), "")
+        # Only the turn after a tool rests on what the provider kept.
+        assert content.gap == ("" if stack == "agent-framework" and content.tool_calls else gap)
         if content.gap:
             continue
-        assert content.question.startswith(QUESTIONS.get(scenario, "")), scenario
-        assert "{" not in content.question, scenario
+        question = PREAMBLES.get(stack, "") + QUESTIONS.get(scenario, "")
+        assert content.question.startswith(question), scenario
+        assert "{" not in content.question.partition("Output format")[0], scenario
         if content.tool_calls:
             [asked] = content.tool_calls
             assert json.loads(asked.arguments) in ({"order": "LH-1"}, {}), scenario
         elif scenario not in NO_ANSWER:
             # ADK writes Gemini's thoughts, where they are asked for, as if they were the answer.
             thoughts = "Let me think." if stack == "adk-latest" else ""
-            assert content.answer == thoughts + ANSWER, scenario
+            is_tagged = stack == "dspy" and scenario not in ("agent", "toolfail")
+            assert content.answer == (TAGGED if is_tagged else thoughts + ANSWER), scenario
             assert SOURCES.get(scenario, "") in "".join(content.context), scenario
 
 
@@ -228,6 +246,11 @@ def comparable(totals):
         (["adk", "adk-latest", "adk-legacy", "adk-oi", "langfuse"], {"lookup": 1}, {"broken": 1}),
         (["claude-code", ONLY_TOTALS], {"mcp__shop__lookup": 1}, {"mcp__shop__broken": 1}),
         (["strands"], {"lookup": 1}, {}),
+        (["agent-framework", "agno", "autogen", "haystack"], {"lookup": 1}, {"broken": 1}),
+        (["crewai", "crewai-events", "mastra"], {"lookup": 1}, {"broken": 1}),
+        (["dspy"], {"lookup": 1, "submit": 2}, {"broken": 1}),
+        (["smolagents"], {"lookup": 1, "final_answer": 5}, {"broken": 1}),
+        (["semantic-kernel", "semantic-kernel-openai"], {"Shop-lookup": 1}, {"Shop-broken": 1}),
     ],
 )
 def test_each_run_of_a_tool_counts_once_with_its_outcome(stacks, succeeded, failed):
@@ -257,6 +280,25 @@ def test_a_pause_a_fallback_or_a_handled_error_fails_no_task(stacks, failed):
 
 
 @pytest.mark.parametrize(
+    ("stacks", "succeeded", "agents"),
+    [
+        (["agent-framework", "agno", "autogen", "crewai", "crewai-events", "mastra"], 5, {"shop"}),
+        (["semantic-kernel", "semantic-kernel-openai"], 5, {"shop"}),
+        (["smolagents"], 5, {"ToolCallingAgent"}),
+        (["dspy"], 5, set()),
+        (["haystack", "haystack-oi"], 6, set()),
+        (["litellm-router"], 4, set()),
+    ],
+)
+def test_only_the_request_that_never_got_an_answer_fails(stacks, succeeded, agents):
+    for stack in stacks:
+        found = read(stack)
+        assert found.by("task_outcomes", "outcome") == {"ok": succeeded, "error": 1}, stack
+        assert set(found.by("errors", "error")) == {"overloaded"}, stack
+        assert set(found.by("calls", "agent")) - {""} == agents, stack
+
+
+@pytest.mark.parametrize(
     ("stack", "scenario", "session_id"),
     [
         ("lc-oi-openai", "agent", "a"),
@@ -281,6 +323,8 @@ def test_a_call_has_its_session(stack, scenario, session_id):
         ("resp-oi", "previous_response_id"),
         ("resp-ol", "OpenLLMetry leaves out"),
         (ONLY_TOTALS, "Claude Code's own traces"),
+        ("agent-framework", '"store": False'),
+        ("semantic-kernel", "openinference-instrumentation-openai"),
     ],
 )
 def test_status_says_what_to_do_for_that_producer(stack, cure):
@@ -291,7 +335,9 @@ def test_status_says_what_to_do_for_that_producer(stack, cure):
 @pytest.mark.parametrize(
     "stack",
     sorted(
-        {*STACKS} - {*NO_TEXT, *NO_COUNTS, *(s for s, _ in GAPS), ONLY_TOTALS, "litellm-sdk-shared"}
+        {*STACKS}
+        - {*NO_TEXT, *NO_COUNTS, *(s for s, _ in GAPS), ONLY_TOTALS, "litellm-sdk-shared"}
+        - {"semantic-kernel"}
     ),
 )
 def test_status_has_no_advice_where_nothing_is_missing(stack):

@@ -254,6 +254,12 @@ def mask_alike(parts: Sequence[tuple[Content, bytes]]) -> list[Content]:
     return [masked(*part, own) for part, own in zip(parts, own_tags, strict=True)]
 
 
+def repeated_tags(content: Content) -> list[str]:
+    """The tags that `mask_alike` looks for in other parts."""
+    texts = [text for text in _texts(content) if "~" in text]
+    return [tag[0] for text in texts for tag in _TAG.finditer(text) if tag[3]]
+
+
 def number_placeholders(content: Content) -> Content:
     return _map_text(content, _numberer())
 

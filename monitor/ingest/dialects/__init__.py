@@ -3,20 +3,24 @@
 from functools import lru_cache
 
 from monitor.ingest.dialects import (
+    agent_framework,
     anthropic_sdk,
     botocore,
     claude_code,
     envoy,
     feedback,
     google_adk,
+    haystack,
     langfuse,
     litellm,
     logfire,
+    mastra,
     openinference,
     openlit,
     openllmetry,
     otel_genai,
     pydantic_ai,
+    semantic_kernel,
     spring_ai,
     strands,
     vercel,
@@ -26,19 +30,23 @@ from monitor.ingest.span import Span
 
 # Of a span with the marks of two, the earlier is the producer.
 _ALL = (
+    agent_framework,
     anthropic_sdk,
     botocore,
     claude_code,
     envoy,
     feedback,
     google_adk,
+    haystack,
     litellm,
     logfire,
+    mastra,
     otel_genai,
     openinference,
     openlit,
     openllmetry,
     pydantic_ai,
+    semantic_kernel,
     spring_ai,
     strands,
     vercel,
@@ -47,6 +55,7 @@ _ALL = (
 DIALECTS: dict[str, Dialect] = {module.DIALECT.name: module.DIALECT for module in _ALL}
 _BY_MARK = {mark: dialect for dialect in DIALECTS.values() for mark in dialect.marks}
 _MARKS = frozenset(_BY_MARK)
+_BY_NAME = {name: dialect for dialect in DIALECTS.values() for name in dialect.span_names}
 
 
 def dialect_of(span: Span) -> Dialect:
@@ -55,7 +64,7 @@ def dialect_of(span: Span) -> Dialect:
     if dialect := _of_scope(span.scope):
         return dialect
     if _MARKS.isdisjoint(span.attributes):
-        return otel_genai.DIALECT
+        return _BY_NAME.get(span.name, otel_genai.DIALECT)
     return next(dialect for mark, dialect in _BY_MARK.items() if mark in span.attributes)
 
 

@@ -19,6 +19,7 @@ class Dialect(NamedTuple):
     advice: str  # the setting that makes it export whole text
     trust: int = 1
     marks: tuple[str, ...] = ()  # attributes that give it away under a scope of any name
+    span_names: tuple[str, ...] = ()  # the same, where a span may have no attributes
     # With no span around them, its span and another producer's can be in two traces.
     may_stand_apart: bool = False
     may_repeat: bool = False  # it can export one call as two spans, with the same times and counts

@@ -51,7 +51,7 @@ def _call(span: Span, session: str) -> CallFields:
         ttft_s=first_token_ms and first_token_ms / 1000,
         stop_reason=otel_genai.finish_reason(span.text("stop_reason")),
         streamed=first_token_ms is not None,
-        cost_usd=otel_genai.reported_cost(span, "cost_usd"),
+        cost_usd=span.number("cost_usd"),
         session_id=session,
     )
     if span.text("speed") == "fast":

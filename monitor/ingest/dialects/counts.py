@@ -1,17 +1,25 @@
 """Token counts, from a span's attributes or from the provider's own object that it passes on."""
 
+import re
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from monitor.core.call import STANDARD_BILLING, Billing, Usage
 from monitor.core.usage import read_usage, tier_of
 from monitor.ingest.records import CallFields
+from monitor.ingest.span import Span
 
 T = TypeVar("T")
 
 # Their APIs leave reasoning out of the output count, so it shows only in the total.
 _REASONS_APART = ("gemini", "grok")
+_REQUEST = (
+    *("gen_ai.input.messages", "gen_ai.system_instructions", "gen_ai.tool.definitions"),
+    *("input.value", "llm.invocation_parameters", "ai.prompt.messages"),
+)
+_CACHE_MARK = re.compile(r'"(?:cache_control|cacheControl|cachePoint)": ?(\{[^{}]*\})')
 
 
 def set_usage(
@@ -66,6 +74,14 @@ def set_raw_usage(meter: CallFields, raw: Any, service_tier: Any = None) -> None
         meter.is_usage_inconsistent = False
         if billing != STANDARD_BILLING:
             meter.billing = billing
+
+
+def set_hour_share(meter: CallFields, span: Span) -> None:
+    """Where the counts do not say, a request that asks only for the one-hour cache does."""
+    if meter.usage and any(span.mentions('"1h"', key) for key in _REQUEST):
+        marks = [mark for key in _REQUEST for mark in _CACHE_MARK.findall(span.text(key))]
+        if marks and all('"1h"' in mark for mark in marks):
+            meter.usage = replace(meter.usage, cache_write_1h=meter.usage.cache_write)
 
 
 def set_tier(meter: CallFields, service_tier: Any) -> None:

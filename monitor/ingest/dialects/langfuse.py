@@ -59,7 +59,7 @@ def _call(span: Span, kind: str, session: str) -> CallFields:
         set_raw_usage(found, decoded(details, JSON_OBJECT), found.billing.tier)
     costs = decoded(span.text("langfuse.observation.cost_details"), JSON_OBJECT) or {}
     cost = costs.get("total") or sum(c for c in costs.values() if isinstance(c, int | float))
-    if isinstance(cost, int | float) and 0 < cost < otel_genai.MAX_CALL_USD:
+    if isinstance(cost, int | float):
         found.cost_usd = float(cost)
     return outcome.with_outcome(found, span)
 

@@ -4,6 +4,7 @@ As a library it writes on the application's current span by default, under that 
 """
 
 from typing import Any
+from zlib import crc32
 
 from monitor.core.call import EMBEDDINGS
 from monitor.ingest.dialects import otel_genai
@@ -19,6 +20,7 @@ _OPERATIONS = {
     **{name: name for name in ("rerank", "speech", "transcription", "moderation")},
 }
 _FETCHES = ("get_responses", "aget_responses")
+_FIRST_ATTEMPT = '"x-litellm-attempted-retries": 0, "x-litellm-attempted-fallbacks": 0'
 _PYTHON_TO_JSON = (("'", '"'), ("None", "null"), ("True", "true"), ("False", "false"))
 
 
@@ -45,6 +47,11 @@ def meter(span: Span) -> CallFields | None:
     # A retry or a fallback writes over the attempt that failed, and leaves its error in place.
     if found.usage and found.usage.input and not span.failed:
         found.error = None
+    # With no span around a Router's call, each attempt is a trace. Only some say which they are.
+    is_alone = not (span.is_log or found.is_gateway or any(span.record.parent_span_id))
+    is_routed = is_alone and span.text("litellm.model_group")
+    if is_routed and not span.mentions(_FIRST_ATTEMPT, "hidden_params"):
+        found.prompt_key = crc32(span.text("gen_ai.input.messages").encode())
 
     if raw := _usage_object(span.text(_USAGE)):
         set_raw_usage(found, raw, found.billing.tier)

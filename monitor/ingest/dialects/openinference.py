@@ -1,20 +1,21 @@
 """OpenInference, Arize's instrumentors. `openinference_text` reads their messages."""
 
 import re
+from contextlib import suppress
 from math import nan
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, convert
 from msgspec.json import Decoder
 from msgspec.structs import replace
 
 from monitor.core.call import EMBEDDINGS
-from monitor.ingest.dialects import openinference_text, otel_genai, outcome
+from monitor.ingest.dialects import openinference_text, otel_genai, outcome, printed
 from monitor.ingest.dialects.base import Dialect
 from monitor.ingest.dialects.counts import decoded, set_raw_usage, set_usage
-from monitor.ingest.dialects.openinference_text import HIDDEN, KIND
+from monitor.ingest.dialects.openinference_text import HIDDEN, KIND, PRINTED_RESPONSE
 from monitor.ingest.records import CallFields, Role
-from monitor.ingest.span import Span
+from monitor.ingest.span import Count, CutOff, Span, parsed
 
 __all__ = ["DIALECT", "KIND"]
 
@@ -24,6 +25,11 @@ _MODEL = re.compile(r'"model(?:_name|_id)?": ?"([^"]+)"')
 # LlamaIndex has a span for each method on the way. These are the ones that do the work.
 _LLAMA_INDEX_CALLS = ("chat", "complete")
 _MAX_CHARS_A_TOKEN = 20
+_DSPY_COUNTS = ("input", "output", "cache_read", "cache_write", "reasoning", "total")
+# An agent or a tool with no name of its own has a span named after the method that ran it.
+_METHOD = re.compile(r"\.(?:a?run|run_async|__call__|acall)$")
+# No model is this quick, so the reply came from the framework's own cache.
+_MIN_CALL_S, _MIN_S_A_TOKEN = 0.02, 0.0002
 
 
 class _StopDetails(Struct, gc=False):
@@ -54,6 +60,7 @@ class _Response(Struct, gc=False):
 
     id: str | None = None
     model_name: str | None = None
+    model: Any = None
     service_tier: str | None = None
     usage: Any = None
     # Anthropic
@@ -70,6 +77,9 @@ class _Response(Struct, gc=False):
     # LangChain
     token_usage: Any = None
     generations: "list[list[_Generation]] | None" = None
+    # The provider's reply or a framework's message, as Python prints it
+    raw: Any = None
+    replies: Any = None
 
 
 class _Fields(Struct, gc=False):
@@ -94,10 +104,11 @@ def meter(span: Span) -> CallFields | None:
     if span.scope.endswith("llama_index") and _is_on_the_way(span, kind):
         return None
     if kind in ("LLM", "EMBEDDING"):
-        return outcome.with_outcome(_call(span, kind), span)
+        found = _call(span, kind)
+        return None if _is_from_cache(found, span) else outcome.with_outcome(found, span)
     session = span.text("session.id")
     if kind == "TOOL":  # a handoff has this kind too, and no tool
-        name = span.text("tool.name") or ("" if span.name.startswith("handoff") else span.name)
+        name = span.text("tool.name") or ("" if span.name.startswith("handoff") else _owner(span))
         return outcome.tool(span, name, session, span.text("output.value")) if name else None
     if kind in ("RETRIEVER", "RERANKER"):
         found = outcome.step(span, Role.CONTEXT, span.name, session)
@@ -113,7 +124,23 @@ def meter(span: Span) -> CallFields | None:
         return None
     name = span.text("agent.name")
     is_agent = kind == "AGENT" and (name or not span.scope.endswith("openai_agents"))
-    return outcome.step(span, Role.AGENT if is_agent else Role.WORKFLOW, name or span.name, session)
+    if is_agent:
+        return outcome.step(span, Role.AGENT, name or _owner(span), session)
+    return outcome.step(span, Role.WORKFLOW, name or span.name, session)
+
+
+def _owner(span: Span) -> str:
+    if span.text(KIND) == "AGENT" and ".crewai" in span.scope:  # whose name can quote the task
+        return span.text("graph.node.id") or span.name.partition(".")[0]
+    return _METHOD.sub("", span.name)
+
+
+def _is_from_cache(found: CallFields, span: Span) -> bool:
+    """DSPy's cache is on by default, and gives the first reply again with its usage."""
+    if not span.scope.endswith("dspy") or span.failed:
+        return False
+    duration_s: float = (span.record.end_time_unix_nano - span.record.start_time_unix_nano) / 1e9
+    return duration_s < _MIN_CALL_S + _MIN_S_A_TOKEN * (found.usage.output if found.usage else 0)
 
 
 def _turn(span: Span, session: str) -> CallFields | None:
@@ -138,6 +165,8 @@ def _call(span: Span, kind: str) -> CallFields:
     if not requested and not options.startswith('{"id"') and (asked := _MODEL.search(options)):
         requested = asked[1]
     served = span.text("llm.response.model_name", "llm.model_name", "embedding.model_name")
+    if not requested and response.model and response.model == response.model_name:
+        requested = served
     found = CallFields(
         provider=otel_genai.provider(span.text("llm.provider", "llm.system")),
         requested_model=requested,
@@ -147,7 +176,7 @@ def _call(span: Span, kind: str) -> CallFields:
         streamed=_STREAM.search(options) is not None or "stream" in span.name,
         refusal_category=(response.stop_details and response.stop_details.category) or "",
         operation=EMBEDDINGS if kind == "EMBEDDING" else "",
-        cost_usd=otel_genai.reported_cost(span, "llm.cost.total"),
+        cost_usd=span.number("llm.cost.total"),
         name=span.text("agent.name", "gen_ai.agent.name"),
         session_id=span.text("session.id"),
     )
@@ -158,7 +187,12 @@ def _call(span: Span, kind: str) -> CallFields:
         found.duration_s = nan  # the span ends before the request is sent
     _set_counts(found, span)
     raw = response.usage or response.token_usage or response.usage_metadata
-    set_raw_usage(found, raw, response.service_tier)
+    if isinstance(raw, dict) and "cache_read_tokens" in raw:
+        _set_dspy_counts(found, raw)
+    else:
+        set_raw_usage(found, raw, response.service_tier)
+    if found.usage and not raw and span.scope.endswith("smolagents"):
+        found.is_usage_partial = not found.usage.cache_read  # its streams count no cached tokens
     if response.output and (searches := [i.type for i in response.output].count("web_search_call")):
         found.billing = replace(found.billing, web_searches=searches)
     return found
@@ -166,13 +200,27 @@ def _call(span: Span, kind: str) -> CallFields:
 
 def _response(output: str) -> _Response:
     if not output.startswith("{"):
-        return _Response()
+        return _printed(output) if output.startswith(PRINTED_RESPONSE) else _Response()
     if (response := decoded(output, _RESPONSE)) is None:  # probably cut off
         return _Response(match[1] if (match := _LEADING_ID.match(output)) else None)
     match response.generations:
         case [[_Generation(_Message(_Fields(_Response() as wrapped))), *_], *_]:
             return wrapped
+    if response.raw or response.replies:
+        match response.raw or response.replies:
+            case str(text) | [str(text), *_] if text.endswith(")"):
+                return _printed(text)
     return response
+
+
+def _printed(text: str) -> _Response:
+    with suppress(CutOff, ValueError):
+        fields = printed.read(parsed(text) if text.startswith('"') else text)
+        if isinstance(fields, dict):
+            response = convert(fields.get("meta") or fields, _Response)
+            response.model_name = response.model if isinstance(response.model, str) else None
+            return response
+    return _Response()
 
 
 def _stop_reason(span: Span, response: _Response) -> str:
@@ -202,6 +250,13 @@ def _set_counts(found: CallFields, span: Span) -> None:
     spoken = span.count("llm.token_count.completion_details.audio") or 0
     if found.usage and (heard or spoken):
         found.usage = found.usage.with_shares(found.usage.reasoning, heard, spoken)
+
+
+def _set_dspy_counts(found: CallFields, usage: dict[str, Any]) -> None:
+    with suppress(ValueError):
+        counts = convert([usage.get(f"{name}_tokens") for name in _DSPY_COUNTS], list[Count | None])
+        given, output, read, write, reasoning, total = counts
+        set_usage(found, given, output, read, write, reasoning, total)
 
 
 def _claude_agent(span: Span) -> CallFields:

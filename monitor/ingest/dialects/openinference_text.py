@@ -9,13 +9,14 @@ from contextlib import suppress
 from typing import Any
 
 from monitor.core.call import NOTHING_RETRIEVED, Content
-from monitor.ingest.dialects import otel_genai
+from monitor.ingest.dialects import otel_genai, printed
 from monitor.ingest.dialects.otel_genai import with_context_lost
-from monitor.ingest.messages import answer_of, distinct, prompt_of
+from monitor.ingest.messages import answer_of, as_answer, distinct, prompt_of
 from monitor.ingest.span import CutOff, Span, parsed
 
 KIND = "openinference.span.kind"
 HIDDEN = "__REDACTED__"
+PRINTED_RESPONSE = '"Response('  # all that DSPy's span has of a reply
 _DEFAULT_MAX_ATTRIBUTES = 128  # of OpenTelemetry's SDKs, which a long conversation outgrows
 _RESPONSES_API = re.compile(r'"object": ?"response"')
 # The provider keeps the earlier turns or the prompt, or found pages whose text it does not give.
@@ -24,6 +25,8 @@ _HELD_BY_PROVIDER = re.compile(
 )
 _SERVER_TOOLS = ("file_search_call", "web_search_call", "code_interpreter_call", "mcp_call")
 _SERVER_TOOL = re.compile(f'"type": ?"(?:{"|".join(_SERVER_TOOLS)})"')
+_TURN_BUDGET = "[{'text': '<turn_budget>"
+_OF_A_RESULT = ("content", "contents.0.message_content.type")
 _FIRST = "llm.output_messages.0.message."
 _NOT_ONLY_TEXT = frozenset(
     f"llm.output_messages.{key}"
@@ -64,7 +67,11 @@ def prompt(span: Span) -> Content | None:
         return None
     if kind == "AGENT":  # a whole run, with neither its system prompt nor its tools' results
         return with_context_lost(prompt_of(whole))
-    content = _request(span, fields) or prompt_of(_input_messages(span, fields, whole))
+    if (content := _request(span, fields)) is None:
+        if not fields and whole.startswith('{"prompt": "Request('):
+            raise CutOff
+        content = prompt_of(_input_messages(span, fields, whole))
+        content = with_context_lost(content) if _lacks_a_result(fields) else content
     options = span.text("llm.invocation_parameters")
     return with_context_lost(content) if _HELD_BY_PROVIDER.search(options) else content
 
@@ -77,11 +84,32 @@ def _request(span: Span, fields: dict[str, str]) -> Content | None:
             case {"input": str() | [{}, *_] as items, "model": _} as request:
                 found = prompt_of(items, request.get("instructions"))
                 return with_context_lost(found) if request.get("prompt") else found
+            case {"prompt": str(text)} if text.startswith("Request("):
+                return _printed_request(text)
+            case {"messages": [str(), *_] as texts} if _lacks_a_result(fields):
+                return prompt_of([*map(printed.read, texts)])
             case [{}, *_] as items if span.scope.endswith("openai_agents"):
                 is_system = fields.get("0.message.role") == "system"
                 system = fields.get("0.message.content") if is_system else None
                 return prompt_of(items, system or _instructions(span))
     return None
+
+
+def _printed_request(text: str) -> Content | None:
+    request = printed.read(text)
+    # An agent's later turns end on a message of DSPy's own, which is not the question.
+    said = [m for m in request["messages"] if not str(m["parts"]).startswith(_TURN_BUDGET)]
+    return prompt_of(said, request.get("system"))
+
+
+def _lacks_a_result(fields: dict[str, str]) -> bool:
+    """Some instrumentors write a tool's message with only its role."""
+    tools = [key.removesuffix("role") for key, role in fields.items() if role == "tool"]
+    return any(
+        prefix.endswith(".message.")
+        and fields.keys().isdisjoint(prefix + key for key in _OF_A_RESULT)
+        for prefix in tools
+    )
 
 
 def _instructions(span: Span) -> Any:
@@ -95,6 +123,9 @@ def answer(span: Span) -> Content | None:
         return otel_genai.answer(span)
     if kind == "AGENT":
         return Content(answer=whole) if whole and whole != HIDDEN else None
+    if whole.startswith(PRINTED_RESPONSE):
+        reply = printed.read(parsed(whole))
+        return as_answer(answer_of([reply.get("message") or reply["text"]]), ("submit",))
     is_response = '"response"' in whole and _RESPONSES_API.search(whole)
     if text and not is_response and _NOT_ONLY_TEXT.isdisjoint(span.attributes):
         is_plain = f"{_FIRST}contents.0.message_content.type" not in span.attributes
@@ -109,6 +140,8 @@ def answer(span: Span) -> Content | None:
                 case {"output": list(items)}:
                     return answer_of(items, is_one_choice=True)
     messages = _messages(fields, whole)
+    if not messages and whole.startswith('[{"id"') and '"function"' in whole:
+        messages = [{"tool_calls": parsed(whole)}]  # CrewAI's reply is only its calls of tools
     found = answer_of(messages[:1] if '"choices"' in whole else messages)
     # The fields name a tool that the provider ran as if the model had asked for it.
     is_held = bool(found and any(call.name in _SERVER_TOOLS for call in found.tool_calls))

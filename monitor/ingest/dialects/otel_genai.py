@@ -20,8 +20,6 @@ from monitor.ingest.messages import CONTEXT_LOST, answer_of, prompt_of
 from monitor.ingest.records import CallFields, Role
 from monitor.ingest.span import Span, parsed, plain
 
-MAX_CALL_USD = 10_000  # a producer's cost above this cannot be true
-
 _CHATS = frozenset({"chat", "generate_content", "text_completion", "completion"})
 _OTHER_CALLS = {
     **dict.fromkeys((EMBEDDINGS, "embedding", "embed_content"), EMBEDDINGS),
@@ -44,6 +42,7 @@ _PROVIDERS = {
 }
 _SESSION = ("gen_ai.conversation.id", "session.id")
 _TTFT = ("gen_ai.response.time_to_first_chunk", "gen_ai.client.operation.time_to_first_chunk")
+_FINISH = ("gen_ai.response.finish_reasons", "gen_ai.response.finish_reason")
 CACHE_READ = "gen_ai.usage.cache_read.input_tokens"
 _READ = (
     CACHE_READ,
@@ -139,7 +138,7 @@ def _call(
         span.text("gen_ai.response.id"),
         None,
         ttft_s,
-        finish_reason(span.value("gen_ai.response.finish_reasons")),
+        finish_reason(span.value(_FINISH[0] if _FINISH[0] in attributes else _FINISH[1])),
         ttft_s is not None or span.flag("gen_ai.request.stream"),
     )
     found.operation = _OTHER_CALLS.get(operation, "")
@@ -157,7 +156,7 @@ def _call(
 
 def _add_rare_facts(found: CallFields, span: Span) -> None:
     found.name, found.session_id = span.text("gen_ai.agent.name"), span.text(*_SESSION)
-    found.cost_usd = reported_cost(span, *_COST)
+    found.cost_usd = next(filter(None, map(span.number, _COST)), None)
     set_tier(found, span.text(*_TIER))
     if usage := found.usage:
         if for_an_hour := usage.cache_write and span.count(*_FOR_AN_HOUR):
@@ -200,14 +199,6 @@ def _without_a_model(span: Span, input_includes_cache: bool) -> CallFields | Non
         return found if found.usage else CallFields(Role.UNKNOWN)
     if session := span.text(*_SESSION):
         return outcome.step(span, Role.LABELS, "", session)
-    return None
-
-
-def reported_cost(span: Span, *keys: str) -> float | None:
-    """A producer writes 0 for a model that it has no price for."""
-    for key in keys:
-        if key in span.attributes and (cost := span.number(key)) and 0 < cost < MAX_CALL_USD:
-            return cost
     return None
 
 

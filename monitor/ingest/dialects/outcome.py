@@ -15,6 +15,8 @@ _PAUSE = re.compile(
     r"\b(?:(?:Graph|Node)?Interrupt(?:Exception)?|GraphBubbleUp|ParentCommand"
     r"|ApprovalRequired|CallDeferred|WaitingForEvent)\b(?! [a-z])"
 )
+# A framework's error that ends on the provider's status, or that holds the SDK's error.
+_WRAPPED_STATUS = re.compile(r" \(([45]\d\d)\)$|Error\(\\?['\"]Error code: ([45]\d\d) ")
 _GUARDRAIL = re.compile(r"tripwire", re.IGNORECASE)
 # The end of a LangChain ToolMessage, made from an exception that the tool handled.
 _HANDLED_ERROR = re.compile(
@@ -82,4 +84,7 @@ def _described(span: Span) -> tuple[str, str, int | None]:
     kind = " ".join([span.text("error.type"), *(e.text("exception.type") for e in span.events())])
     message = (span.text("error") if span.is_log else span.record.status.message)[:2000]
     reported = span.count(*_STATUS_KEYS) or 0
-    return kind, message, reported if 400 <= reported < 600 else status_in(message)
+    if 400 <= reported < 600:
+        return kind, message, reported
+    wrapped = _WRAPPED_STATUS.search(message)
+    return kind, message, status_in(message) or (int(wrapped[1] or wrapped[2]) if wrapped else None)

@@ -20,8 +20,9 @@ from monitor.core.clock import MINUTE, Clock
 from monitor.core.metrics import MetricBatch
 from monitor.export import catalogue as metrics
 from monitor.ingest.extract import Reader
+from monitor.ingest.named_values import NamedValues
 from monitor.ingest.otlp.decode import Body, OtlpError, OtlpSignal, Reason, decode, decompress
-from monitor.ingest.records import Packer, Row, joined
+from monitor.ingest.records import Packer, Row, SpanRecord, joined
 from monitor.ingest.sampling import Sampler
 from monitor.load import Config
 from monitor.store import inbox
@@ -66,6 +67,7 @@ class Receiver:
     ) -> None:
         self._config, self._store, self._local, self._clock = config, store, local, clock
         self._sampler = Sampler()
+        self._named = NamedValues()
         self._reader: Reader | None = None
         # One thread, since Python parses one at a time anyway.
         self._parser = ThreadPoolExecutor(1, "otlp parser")
@@ -172,13 +174,15 @@ class Receiver:
     ) -> tuple[list[Row], Counter[str]]:
         packer, now = Packer(), self._clock()
         dropped: Counter[str] = Counter()
+        records: list[SpanRecord] = []
         with self._reading:
             if self._reader is None or self._reader.config is not self._config():
                 self._reader = Reader(self._config(), self._sampler)
             for group in decode(signal, body, is_json):
-                records = self._reader.read(group, now, dropped)
-                if failed := packer.add(records):
-                    dropped["invalid"] += failed
+                records += self._reader.read(group, now, dropped)
+            self._named.mask(records)
+        if failed := packer.add(records):
+            dropped["invalid"] += failed
         return packer.finish(), dropped
 
     def _write(self, connection: Connection, rows: list[Row], settle_s: float, now: float) -> None:

@@ -1,6 +1,6 @@
-"""A simulated provider of four APIs. It keeps a ledger of what it served.
+"""A simulated provider of five APIs. It keeps a ledger of what it served.
 
-A word in the latest question picks the reply: USE:tool, BLOCK or FAIL.
+A word in the latest question picks the reply: USE:tool, BLOCK, FAIL, or RETRY to fail once.
 """
 
 import json
@@ -20,9 +20,15 @@ PRICES = {
     "gemini": (0.3, 0.03, 0, 2.5),
     "bedrock": (3.3, 0.33, 4.125, 16.5),
     "chat": (0.15, 0.075, 0, 0.6),
+    "response": (0.15, 0.075, 0, 0.6),
     "messages": (3, 0.3, 3.75, 15),
 }
 LEDGER = []
+_SAID = ("messages", "contents", "input")
+_RESULT = re.compile(
+    r'"(functionResponse|toolResult|tool_result|tool_call_id|function_call_output)"'
+    r"|TOOLRESULT|db down"
+)
 
 
 class Provider(BaseHTTPRequestHandler):
@@ -32,20 +38,33 @@ class Provider(BaseHTTPRequestHandler):
     def do_POST(self):
         self.request_body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         path = unquote(self.path)
-        said = json.dumps(self.request_body.get("messages") or self.request_body.get("contents"))
-        has_result = re.search(r'"(functionResponse|toolResult|tool_result|tool_call_id)"', said)
-        wanted = re.search(r"USE:(\w+)", said)
-        self.tool = wanted[1] if wanted and not has_result else None
+        said = json.dumps([self.request_body.get(key) for key in _SAID])
+        wanted = re.search(r"USE:([\w-]+)", said)
+        self.tool = wanted[1] if wanted and not _RESULT.search(said) else None
+        self.arguments, self.answer = ARGUMENTS, ANSWER
+        self.follow_format(said)
         self.is_blocked, self.fails, self.id = "BLOCK" in said, "FAIL" in said, uuid4().hex
+        self.fails |= "RETRY" in said and not (LEDGER and LEDGER[-1]["status"] != 200)
+        self.fails |= self.request_body.get("model") == "gpt-4.1"  # a model that is down
+        if self.headers.get("x-stainless-retry-count", "0") != "0":
+            LEDGER[-1]["retried_by_sdk"] = True  # inside OpenAI's SDK, where no instrumentor looks
         time.sleep(0.05)
         if match := re.search(r"models/(.+):(\w+)", path):
             self.serve("gemini", match[1], match[2].startswith("stream"))
         elif match := re.search(r"model/(.+)/converse(-stream)?", path):
             self.serve("bedrock", match[1], bool(match[2]))
-        elif match := re.search(r"/(chat|messages)(/completions)?(\?|$)", path):
+        elif match := re.search(r"/(chat|messages|response)s?(/completions)?(\?|$)", path):
             self.serve(match[1], self.request_body["model"], self.request_body.get("stream"))
         else:
             self.send(404, {})
+
+    def follow_format(self, said):
+        """smolagents and DSPy want the answer as a call of a tool, or between tags."""
+        offered = re.search(r'"(final_answer|submit)"', json.dumps(self.request_body.get("tools")))
+        if offered and not self.tool:
+            self.tool, self.arguments = offered[1], {"answer": ANSWER}
+        if "<answer>" in said:
+            self.answer = f"<answer>\n{ANSWER}\n</answer>"
 
     def serve(self, api, model, streams):
         line = {"api": api, "model": model, "status": 200, "stream": bool(streams)}
@@ -59,6 +78,8 @@ class Provider(BaseHTTPRequestHandler):
         thought = THOUGHT if api == "gemini" else 0
         counts = INPUT - CACHED - written, CACHED, written, ANSWERED + thought
         cost = sum(n * price for n, price in zip(counts, PRICES[api], strict=True)) / 1e6
+        self.is_for_an_hour = '"ttl": "1h"' in json.dumps(self.request_body)
+        cost += self.is_for_an_hour * written * (2 * PRICES[api][0] - PRICES[api][2]) / 1e6
         line |= {"input": INPUT, "cached": CACHED, "written": written, "output": counts[3]}
         LEDGER.append(line | {"reasoning": thought, "cost": cost, "blocked": self.is_blocked})
         return getattr(self, api)(model, streams)
@@ -131,9 +152,9 @@ class Provider(BaseHTTPRequestHandler):
         return self.send(200, frames, "application/vnd.amazon.eventstream")
 
     def chat(self, model, streams):
-        message = {"role": "assistant", "content": None if self.tool else ANSWER}
+        message = {"role": "assistant", "content": None if self.tool else self.answer}
         if self.tool:
-            function = {"name": self.tool, "arguments": json.dumps(ARGUMENTS)}
+            function = {"name": self.tool, "arguments": json.dumps(self.arguments)}
             message["tool_calls"] = [
                 {"index": 0, "id": f"call_{self.id}", "type": "function", "function": function}
             ]
@@ -150,21 +171,63 @@ class Provider(BaseHTTPRequestHandler):
             return self.send(200, head | reply | {"object": "chat.completion"})
         head["object"] = "chat.completion.chunk"
         chunks = [{"choices": [choice | {"delta": message}]}, {"choices": [], "usage": usage}]
+        if not (self.request_body.get("stream_options") or {}).get("include_usage"):
+            del chunks[1:]
         return self.send_events([head | chunk for chunk in chunks], "data: [DONE]\n\n")
 
-    def messages(self, model, _):
+    def response(self, model, streams):
+        part = {"type": "output_text", "text": self.answer, "annotations": []}
+        item = {"type": "message", "role": "assistant", "content": [part]}
+        begun, delta = {"content": []}, ("output_text", self.answer)
+        if self.tool:
+            item = {"type": "function_call", "call_id": f"call_{self.id}", "name": self.tool}
+            item["arguments"] = json.dumps(self.arguments)
+            begun, delta = {"arguments": ""}, ("function_call_arguments", item["arguments"])
+        item |= {"id": f"item_{self.id}", "status": "completed"}
+        usage = {
+            "input_tokens": INPUT,
+            "input_tokens_details": {"cached_tokens": CACHED},
+            "output_tokens": ANSWERED,
+            "output_tokens_details": {"reasoning_tokens": 0},
+            "total_tokens": INPUT + ANSWERED,
+        }
+        head = {"id": f"resp_{self.id}", "object": "response", "created_at": 1}
+        head |= {"model": f"{model}-2024-07-18", "status": "in_progress", "output": []}
+        reply = head | {"status": "completed", "output": [item], "usage": usage}
+        if not streams:
+            return self.send(200, reply)
+        place = {"item_id": item["id"], "output_index": 0, "content_index": 0}
+        events = {
+            "created": {"response": head},
+            "output_item.added": {"output_index": 0, "item": item | begun},
+            f"{delta[0]}.delta": place | {"delta": delta[1]},
+            "output_item.done": {"output_index": 0, "item": item},
+            "completed": {"response": reply},
+        }
+        return self.send_events([{"type": f"response.{k}"} | e for k, e in events.items()])
+
+    def messages(self, model, streams):
         usage = {
             "input_tokens": INPUT - CACHED - WRITTEN,
             "cache_read_input_tokens": CACHED,
             "cache_creation_input_tokens": WRITTEN,
             "output_tokens": 1,
         }
+        if self.is_for_an_hour:
+            usage["cache_creation"] = {
+                "ephemeral_5m_input_tokens": 0,
+                "ephemeral_1h_input_tokens": WRITTEN,
+            }
         message = {"id": f"msg_{self.id}", "type": "message", "role": "assistant", "model": model}
         block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": ANSWER}
         if self.tool:
             block = {"type": "tool_use", "id": f"toolu_{self.id}", "name": self.tool, "input": {}}
             delta = {"type": "input_json_delta", "partial_json": json.dumps(ARGUMENTS)}
         stop = {"stop_reason": "tool_use" if self.tool else "end_turn"}
+        if not streams:
+            reply = {"content": [block | {"text": ANSWER}], "usage": usage}
+            usage["output_tokens"] = ANSWERED
+            return self.send(200, message | stop | reply)
         events = {
             "message_start": {"message": message | {"content": [], "usage": usage}},
             "content_block_start": {"index": 0, "content_block": block},
@@ -173,7 +236,7 @@ class Provider(BaseHTTPRequestHandler):
             "message_delta": {"delta": stop, "usage": {"output_tokens": ANSWERED}},
             "message_stop": {},
         }
-        self.send_events([{"type": name} | event for name, event in events.items()])
+        return self.send_events([{"type": name} | event for name, event in events.items()])
 
 
 def aws_frame(name, event):

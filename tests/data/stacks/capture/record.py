@@ -4,6 +4,7 @@ python record.py NAME PYTHON PROGRAM [ARGUMENT | VARIABLE=VALUE]...
 """
 
 import json
+import os
 import platform
 import subprocess
 import sys
@@ -21,6 +22,7 @@ EXPORTED = {"traces": ExportTraceServiceRequest(), "logs": ExportLogsServiceRequ
 ABOUT_THE_MACHINE = ("host.", "os.", "process.", "code.", "exception.stacktrace")
 LIBRARIES = (
     "opentelemetry-instrumentation openinference-instr google- boto lang claude openai lit ll str"
+    " agent agno autogen crewai dspy haystack opentelemetry-haystack semantic smolagents"
 )
 VERSIONS = (
     "import importlib.metadata as m, json;"
@@ -60,6 +62,13 @@ def scrub(message, paths):
                 scrub(item, paths)
 
 
+def versions_in(python):
+    if python.endswith("node"):  # which is in bin/, beside node_modules/
+        return json.loads((Path(python).parents[1] / "package.json").read_text())["dependencies"]
+    installed = json.loads(subprocess.check_output([python, "-c", VERSIONS]))
+    return {k: v for k, v in sorted(installed.items()) if k.startswith((*LIBRARIES.split(),))}
+
+
 def record(name, python, program, *words):
     server = ThreadingHTTPServer(("127.0.0.1", 0), ProviderAndSink)
     Thread(target=server.serve_forever, daemon=True).start()
@@ -73,23 +82,23 @@ def record(name, python, program, *words):
             "OTEL_EXPORTER_OTLP_ENDPOINT": url,
             "OTEL_EXPORTER_OTLP_PROTOCOL": "http/protobuf",
             "OTEL_SERVICE_NAME": name,
-            "PYTHONDONTWRITEBYTECODE": "1",
+            "OPENAI_BASE_URL": f"{url}/v1",
+            "OPENAI_API_KEY": "simulated",
+            "PYTHONPYCACHEPREFIX": str(Path(python).parents[1] / "bytecode"),
         } | dict(word.split("=", 1) for word in words if "=" in word)
         command = [python, HERE / program, *(word for word in words if "=" not in word)]
         subprocess.run(command, env=environment, cwd=home, check=True, timeout=240)
 
-    (folder := HERE.parent / name).mkdir(exist_ok=True)
+    (folder := Path(os.environ.get("CAPTURES", HERE.parent)) / name).mkdir(exist_ok=True)
     for signal, request in EXPORTED.items():
         scrub(request, (home, HERE, Path(python).parents[1]))
         if body := request.SerializeToString():
             (folder / f"000.{signal}.pb").write_bytes(body)
-    installed = json.loads(subprocess.check_output([python, "-c", VERSIONS]))
-    versions = {k: v for k, v in sorted(installed.items()) if k.startswith((*LIBRARIES.split(),))}
     served = [line for line in LEDGER if line["status"] == 200]
     totals = {"llm_calls": len(LEDGER), "errors": len(LEDGER) - len(served)}
     totals |= {key: sum(line[key] for line in served) for key in ("input", "cached", "output")}
     totals |= {"llm_cost": sum(line["cost"] for line in served), "emb_calls": 0, "emb_cost": 0}
-    truth = {"versions": versions, "totals": totals, "ledger": LEDGER}
+    truth = {"versions": versions_in(python), "totals": totals, "ledger": LEDGER}
     (folder / "truth.json").write_text(json.dumps(truth, indent=1) + "\n")
 
 
