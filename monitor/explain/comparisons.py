@@ -187,7 +187,7 @@ def rollups_around(
     clear = [row for row in after if not 0 < row[1].last_at < next_hour]
     if clear and now - next_hour >= _ENOUGH_AFTER_S:
         return before, clear, max(next_hour, later.start * HOUR)
-    return before, after, later.start * HOUR
+    return before, after, later.start * HOUR if after else split
 
 
 def _read_live(

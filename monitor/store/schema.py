@@ -11,6 +11,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    text,
 )
 
 metadata = MetaData()
@@ -59,6 +60,9 @@ spend = Table(
     Column("calls", Integer, nullable=False),
 )
 
+# SQLite uses a partial index only for a query that has the same literal.
+HAS_FAILED = text("outcome = 'error'")
+
 # Every probe, and the sample of live calls. A live call has no suite.
 calls = Table(
     "calls",
@@ -87,6 +91,7 @@ calls = Table(
     Index("calls_by_session", "session_key"),
     Index("calls_by_time", "at"),
     Index("calls_by_source", "source", "suite", "at"),
+    Index("calls_failed", "source", "at", sqlite_where=HAS_FAILED, postgresql_where=HAS_FAILED),
     sqlite_autoincrement=True,
 )
 

@@ -38,7 +38,7 @@ async def accept_baseline(ctx: RequestContext) -> Response:
         raise HTTPException(400, f"Name the signal in full, such as {found.key}.")
     if await ctx.store.write(accept, ctx.config, [found.key], ctx.now):
         raise HTTPException(409, "This signal has no baseline; its limit is set in the config.")
-    return ctx.show("", {"accepted": found.key})
+    return ctx.done({"accepted": found.key}, "signals", found.about.labels)
 
 
 async def _explanation(ctx: RequestContext) -> Explanation:
@@ -48,5 +48,5 @@ async def _explanation(ctx: RequestContext) -> Explanation:
 ROUTES = [
     *with_api("/signal", signal),
     route("/signal.md", postmortem),
-    route("/api/signal/accept", accept_baseline, "POST"),
+    *with_api("/signal/accept", accept_baseline, "POST"),
 ]

@@ -1,9 +1,10 @@
 """Server time of every page, API route and command that reads the store, on a very large one.
 
-The store begins as the demo's simulated incident, and is then copied into a million calls and
-500 services with 90 days of hourly history. Each added service has all of its signals and two
-days of every slice; further back it has one slice and one signal's history. The newest fifth of
-the calls have their text. A command's time leaves out starting Python, which bench_startup has.
+The store begins as the demo's simulated incident, and is then copied into a million calls and 500
+services with 90 days of hourly history, 2,000 incidents and 100,000 tasks' steps. Each added
+service has all of its signals and two days of every slice; further back it has one slice and one
+signal's history. The demo's own service has every slice throughout. The newest fifth of the calls
+have their text. A command's time leaves out starting Python, which bench_startup has.
 """
 
 import argparse
@@ -22,6 +23,7 @@ import httpx
 from typer.testing import CliRunner
 
 from monitor.cli.main import app as commands
+from monitor.core.call import Step
 from monitor.core.clock import DAY, HOUR
 from monitor.daemon.main import tune_interpreter
 from monitor.demo import backfill
@@ -32,14 +34,15 @@ from monitor.demo.simulation.scenario import Addresses
 from monitor.load import load
 from monitor.reports import incidents, suite_lint
 from monitor.reports.service import RANGES
-from monitor.store import judged_rollups, reviews, rollups, signals, summaries
+from monitor.store import judged_rollups, outlines, reviews, rollups, signals, summaries
 from monitor.store.database import Store
+from monitor.store.outlines import Outline
 from monitor.store.sums import Sums
 from monitor.web import health
 from monitor.web.app import create_web_app
 from monitor.web.request import AppState
 
-CALLS, SERVICES, DAYS, PAST_INCIDENTS = 1_000_000, 500, 90, 2000
+CALLS, SERVICES, DAYS, PAST_INCIDENTS, TASKS = 1_000_000, 500, 90, 2000, 100_000
 PAGE_TARGET_S, COMMAND_TARGET_S = 0.15, 0.3
 RUNS = 3
 _NOWHERE = "http://127.0.0.1:1"  # no probe is sent
@@ -112,6 +115,17 @@ def lengthen(connection, now):
         pass
 
 
+def add_tasks(connection, now):
+    """One has as many steps as are kept."""
+
+    def outline(number, count):
+        steps = [Step("tool", "search", now + n, 1.0, "ok") for n in range(count)]
+        at, ending = now - 10 * number, "step" * (number % 10 == 0)
+        return Outline(f"{number:032x}", SERVICE, {}, at, ending, count, count, steps)
+
+    outlines.add(connection, [outline(n, 100 if n == 1 else 6) for n in range(1, TASKS)])
+
+
 def build(folder):
     config, now = (
         configure(folder, Addresses(*[_NOWHERE] * 3), "127.0.0.1:9464", "127.0.0.1:4318"),
@@ -120,6 +134,7 @@ def build(folder):
     with Store.open(config.settings.store_url, as_daemon=True) as store:
         backfill.write(store, config, now, INCIDENTS["bad-index"])
         store.write_now(lengthen, now)
+        store.write_now(add_tasks, now)
     with closing(sqlite3.connect(folder / "evalmon.db")) as database:
         (last,) = database.execute("SELECT max(seq) FROM calls").fetchone()
         sizes = {"calls": CALLS, "services": SERVICES, "days": DAYS, "last": last}
@@ -133,6 +148,10 @@ def requests(now, call_id, incident, waiting):
     """Each is a method, the status expected, and an address; `*` stands for a page and its API."""
     live, probed = f"service={SERVICE}", f"target={PROVIDER}"
     grounding = f"signal=grounding&{live}"
+    old, reviewed = (
+        f"from_at={now - 5 * DAY}&from_seq=1",
+        [f"seq={r.call_seq}&kind={r.kind}" for r in waiting],
+    )
     pages = [
         *("/", "/api/status", "/signals", "/signals?q=grounding&page=3", "/suites"),
         *(f"/service?{live}&range={length}" for length in RANGES),
@@ -148,29 +167,35 @@ def requests(now, call_id, incident, waiting):
         f"/signal?signal=latency_budget&suite=latency&{probed}&task_class=short",
         f"/signal?signal=regression_pass_rate&suite=regression&{probed}",
         "/signal?signal=refusal&service=service-250",
-        *("*/calls", "/calls?q=absent", "/calls?model=absent", "/calls?label=a=b", "/calls.csv"),
+        *("*/calls", "/calls?q=absent", "/calls?model=absent", "/calls?label=a=b"),
+        *(f"/calls?{own}&{old}" for own in ("q=sofa+warranty&newer=1", "verdict=fail")),
+        *(f"/calls/more?q=absent&{old}", "/calls.csv?last=15m", "/calls?suite=latency"),
+        *("*/tasks", "/tasks?environment=absent", f"*/task?trace={1:032x}"),
         *("/calls?verdict=unscored&kind=absent", f"/calls?source={PROVIDER}&outcome=refused"),
         *(f"/calls?source={SERVICE}&q=absent", f"/calls?before={now - 60 * DAY}"),
         *(f"*/call?id={call_id}", f"*/case?id={call_id}", "*/suite?suite=latency"),
-        *("*/review", "/runbooks", "/runbooks/LlmSlow", "/static/evalmon.css"),
+        *(f"*/review?{reviewed[0]}", "/runbooks", "/runbooks/LlmSlow", "/static/evalmon.css"),
     ]
     return [
         *(("GET", 200, address) for address in pages),
         ("GET", 404, "/signal?signal=groundng&service=servise-7"),
         ("GET", 404, "/nowhere"),
+        ("GET", 303, "/sign-in"),
         *(("POST", 303, address) for address in ("/sign-in", "/sign-out")),
         ("POST", 303, f"*/signal/probe?{grounding}"),
         ("POST", 303, "*/suite/probe?suite=latency"),
+        ("GET", 200, "*/suite/runs?runs=1"),
         *(
-            ("POST", 303, f"{api}/review/answer?seq={one.call_seq}&kind={one.kind}&answer=pass")
-            for api, one in zip(("", "/api"), waiting, strict=False)
+            ("POST", 303, f"{api}/review/{action}&{one}")
+            for api, one in zip(("", "/api"), reviewed, strict=False)
+            for action in ("answer?answer=pass", "undo?")
         ),
         *(
             ("POST", 303, f"{api}/incident/{action}?incident={incident}")
             for api in ("", "/api")
             for action in ("accept", "undo")
         ),
-        ("POST", 200, f"/api/signal/accept?signal=cost&{live}"),
+        ("POST", 303, f"*/signal/accept?signal=cost&{live}"),
     ]
 
 

@@ -30,6 +30,7 @@ from monitor.store import inbox, schema, signals, verdicts
 from monitor.store.batch_jobs import BatchJob
 from monitor.store.database import Store
 from monitor.store.lease import Lease
+from monitor.store.summaries import Summary
 from tests.store.releasing import STORES, summary
 from tests.support.ingest import Ingest
 
@@ -44,6 +45,7 @@ RECORDS = {
     schema.rollups.c.slice: (as_json, SeriesKey),
     schema.rollups.c.record: (msgpack, Rollup),
     schema.judged_rollups.c.record: (msgpack, JudgedSums),
+    schema.summaries.c.record: (msgpack, dict[str, Summary]),
     schema.batch_jobs.c.record: (msgpack, BatchJob),
     schema.incidents.c.undo: (msgpack, dict[str, bytes]),
     schema.detector_state.c.signals: (as_json, list[Signal]),

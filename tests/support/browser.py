@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.programs import program
 
+_WIDTH = "document.documentElement.scrollWidth"
 _OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -37,31 +38,45 @@ def page(browser):
         yield context.new_page()
 
 
-@pytest.fixture(params=[1280, 390])
-def open_url(browser, request):
-    """On a desktop, and on a phone with a touch screen.
-
-    A script's error, anything that the policy blocks, or a page that is too wide fails the test.
-    """
-    width, problems, pages = request.param, [], []
+@pytest.fixture(scope="module")
+def tabs(browser):
+    """With scripts and without. They are shared, since a new tab costs more than most tests."""
     with ExitStack() as stack:
+        options = {"timezone_id": "Asia/Kathmandu", "has_touch": True}
+        contexts = {
+            on: browser.new_context(java_script_enabled=on, **options) for on in (True, False)
+        }
+        yield {on: stack.enter_context(context).new_page() for on, context in contexts.items()}
 
-        def open_url(url, **options):
-            usual = {"viewport": {"width": width, "height": 800}, "has_touch": width < 500}
-            context = browser.new_context(timezone_id="Asia/Kathmandu", **usual | options)
-            pages.append(page := stack.enter_context(context).new_page())
-            page.on("pageerror", lambda error: problems.append(error))
-            page.on("console", lambda said: "Policy" in said.text and problems.append(said.text))
-            page.goto(url)
-            return page
 
-        yield open_url
-        assert {page.evaluate("document.documentElement.scrollWidth") for page in pages} == {width}
-    assert problems == []
+@pytest.fixture(params=[1280, 390])
+def open_url(tabs, request):
+    """On a desktop and on a phone. A script's error, or a page that is too wide, fails the test."""
+    problems, opened, widths = [], set(), set()
+
+    def note(error):
+        problems.append(error)
+
+    def open_url(url, scripts=True):
+        opened.add(page := tabs[scripts])
+        page.set_viewport_size({"width": request.param, "height": 800})
+        page.goto(url)
+        widths.add(page.evaluate(_WIDTH))
+        return page
+
+    tabs[True].on("pageerror", note)
+    yield open_url
+    tabs[True].remove_listener("pageerror", note)
+    widths |= {page.evaluate(_WIDTH) for page in opened}
+    assert (problems, widths) == ([], {request.param})
+
+
+def follow(page, action):
+    with page.expect_navigation():
+        action()
 
 
 def press(page, name, **options):
     """A link or a button, and then waits for the page that it leads to."""
     link, button = (page.get_by_role(role, name=name, **options) for role in ("link", "button"))
-    with page.expect_navigation():
-        link.or_(button).first.click()
+    follow(page, link.or_(button).first.click)

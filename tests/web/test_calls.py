@@ -3,7 +3,6 @@
 import csv
 import re
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
@@ -19,6 +18,7 @@ from monitor.demo.serving import serve
 from monitor.store import call_search, calls, schema, verdicts
 from tests.ingest.stacks import pipeline_after, records_of, scenarios_of, send
 from tests.store.records import call
+from tests.support.browser import follow, press
 from tests.support.simulated import write_suite
 from tests.support.site import NOW, site_in
 from tests.support.suites import cases_of, result_of
@@ -54,46 +54,10 @@ def site(tmp_path_factory):
         yield site
 
 
-@pytest.fixture(scope="module")
-def tabs(browser):
-    """With scripts and without. They are shared, since a new tab costs more than most tests."""
-    with ExitStack() as stack:
-        options = {"timezone_id": "Asia/Kathmandu"}
-        contexts = {
-            on: browser.new_context(java_script_enabled=on, **options) for on in (True, False)
-        }
-        yield {on: stack.enter_context(context).new_page() for on, context in contexts.items()}
-
-
-@pytest.fixture(params=[1280, 390])
-def open_page(tabs, site, request):
-    """A script's error, or a page that is too wide, fails the test."""
-    problems, opened = [], set()
-
-    def note(error):
-        problems.append(error)
-
-    def open_page(address, scripts=True):
-        opened.add(page := tabs[scripts])
-        page.set_viewport_size({"width": request.param, "height": 800})
-        page.goto(address if "://" in address else site.url + address)
-        return page
-
-    tabs[True].on("pageerror", note)
-    yield open_page
-    tabs[True].remove_listener("pageerror", note)
-    widths = {page.evaluate("document.documentElement.scrollWidth") for page in opened}
-    assert (problems, widths) == ([], {request.param})
-
-
-def follow(page, action):
-    with page.expect_navigation():
-        action()
-
-
-def press(page, name):
-    follow(
-        page, page.get_by_role("link", name=name).or_(page.get_by_role("button", name=name)).click
+@pytest.fixture
+def open_page(open_url, site):
+    return lambda address, **how: open_url(
+        address if "://" in address else site.url + address, **how
     )
 
 

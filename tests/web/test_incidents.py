@@ -43,7 +43,7 @@ def test_from_home_to_an_incident_that_is_accepted_and_undone(slowed, open_url):
     page, breached = open_url(slowed.url), slowed.breached()
     assert page.locator("h1").inner_text() == "1 incident is open"
     assert "Time to first token: " in page.locator("#services tbody tr").inner_text()
-    press(page, re.compile("^1 "))
+    press(page, re.compile("^#1 "))
     assert "Prompt version changed from v1 to v2" in page.locator("#timeline").inner_text()
     assert page.locator("#members tbody tr").count() == len(breached)
 
@@ -55,6 +55,7 @@ def test_from_home_to_an_incident_that_is_accepted_and_undone(slowed, open_url):
     assert slowed.breached() == set()
     assert "Accepted" in open_url(f"{slowed.url}/incidents").locator("tbody").inner_text()
 
+    press(page, re.compile("^#1 "))
     press(page, "Undo the Accept")
     assert (slowed.breached(), page.locator("#accepted").count()) == (breached, 0)
 
@@ -114,7 +115,7 @@ def test_a_doubled_bill_shows_on_home_and_its_accept_leads_somewhere(empty, open
 
     page = open_url(empty.url)
     row = page.locator("#services tbody tr").text_content()
-    assert re.search(r"\$0\.020002\.0\u00d7 last week's\s+\$16\.00", row)
+    assert re.search(r"\$0\.020002\.0\u00d7 last week's.*\s+\$16\.00", row)
     service = open_url(f"{empty.url}/service?service=shop&range=6h")
     assert re.search(r"large\s+400\s", service.locator("#models").inner_text())
     assert re.search(r"search\s+110\s+10.0%\s+500 ms", service.locator("#tools").inner_text())

@@ -93,6 +93,10 @@ def _upgrade_ingest() -> None:
     for name in ("trace", "response", "session"):
         op.add_column("calls", sa.Column(f"{name}_key", sa.BigInteger))
         op.create_index(f"calls_by_{name}", "calls", [f"{name}_key"])
+    failed = sa.text("outcome = 'error'")
+    op.create_index(
+        "calls_failed", "calls", ["source", "at"], sqlite_where=failed, postgresql_where=failed
+    )
 
     op.execute("CREATE TABLE old_traces AS SELECT key, record FROM traces")
     op.drop_table("traces")
