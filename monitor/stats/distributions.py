@@ -3,6 +3,7 @@
 SciPy would add 140 MiB to an install for these. The tests hold them to its values.
 """
 
+from functools import lru_cache
 from math import exp, inf, lgamma, log, log1p, pi, sqrt, ulp
 from statistics import NormalDist
 
@@ -26,6 +27,7 @@ def beta_cdf(a: float, b: float, x: float) -> float:
     return _cdf(a, b, x, _kernel(a, b, x)) if 0 < x < 1 else float(x >= 1)
 
 
+@lru_cache(maxsize=1024)  # a rate is looked at far more often than it changes
 def beta_quantile(a: float, b: float, share: float) -> float:
     """By Halley's method, and by halving wherever that would leave what is known of the root."""
     low, high, x = 0.0, 1.0, _rough_quantile(a, b, share)

@@ -1,6 +1,5 @@
 """One kind of judging over any set of live calls, added up, and the rates that follow from it."""
 
-from collections import Counter
 from collections.abc import Sequence
 from operator import add
 
@@ -45,12 +44,15 @@ class JudgedSums(Struct, frozen=True, omit_defaults=True):
     paced: DetectionSums = DetectionSums()
 
     def __add__(self, later: "JudgedSums") -> "JudgedSums":
+        counts = self.counts.copy()
+        for name, count in later.counts.items():
+            counts[name] = counts.get(name, 0) + count
         return JudgedSums(
             self.units + later.units,
             self.answers + later.answers,
             self.screened_calls + later.screened_calls,
             self.certain_failures + later.certain_failures,
-            dict(Counter(self.counts) + Counter(later.counts)),
+            {name: count for name, count in counts.items() if count > 0},
             later.judge or self.judge,
             self.paced + later.paced,
         )

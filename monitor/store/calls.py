@@ -14,9 +14,10 @@ from monitor.core.verdict import Outcome, ProbeResult, Verdict
 from monitor.evals.lint import CaseHistory
 from monitor.store import schema, verdicts
 from monitor.store.schema import calls, texts
-from monitor.store.sql import insert, to_json
+from monitor.store.sql import insert_new, to_json
 
 _MAX_FEEDBACK = 20  # on one call
+_ADD_TEXTS = texts.insert()
 decode_call = msgspec.json.Decoder(Call).decode
 
 
@@ -94,7 +95,7 @@ def _row(call: Call, source: str, labels: Mapping[str, str], inclusion: float) -
 def _add(connection: Connection, entries: Sequence[tuple[Call, dict[str, Any]]]) -> dict[str, int]:
     if not entries:
         return {}
-    statement = insert(connection, calls).on_conflict_do_nothing().returning(*calls.c["id", "seq"])
+    statement = insert_new(connection.dialect.name, calls, "id", "seq")
     rows = connection.execute(statement, [row for _, row in entries])
     added: dict[str, int] = {row.id: row.seq for row in rows}
     text_rows = {}
@@ -108,7 +109,7 @@ def _add(connection: Connection, entries: Sequence[tuple[Call, dict[str, Any]]])
                 "record": record.decode(),
             }
     if text_rows:
-        connection.execute(texts.insert(), list(text_rows.values()))
+        connection.execute(_ADD_TEXTS, list(text_rows.values()))
     return added
 
 

@@ -11,6 +11,7 @@ from sqlalchemy import (
     Column,
     ColumnElement,
     Connection,
+    Executable,
     Insert,
     Integer,
     Table,
@@ -38,6 +39,12 @@ _BETWEEN_COLUMNS, _BETWEEN_ROWS = "\x1f", "\x1e"
 
 def insert(connection: Connection, table: Table) -> "sqlite.Insert | postgresql.Insert":
     return _insert(connection.dialect.name, table)
+
+
+@lru_cache(maxsize=64)  # building a statement takes longer than running it
+def insert_new(dialect: str, table: Table, *returned: str) -> Executable:
+    """It leaves out rows that exist, and returns these columns of the others."""
+    return _insert(dialect, table).on_conflict_do_nothing().returning(*table.c[returned])
 
 
 def upsert(
