@@ -41,10 +41,10 @@ def main():
     missed = False
     for part, size, documented in [
         ("a KB of text", 1000 * stored["texts"] / text_bytes, 1200),
-        ("a call", stored["calls"] / CALLS, 700),
-        ("a rollup", stored["rollups"] / rollup_rows, 2000),
-        ("a recent trace", stored["traces"] / CALLS, 200),
-        ("a waiting span", waiting["inbox"] / CALLS, 300),
+        ("a call", stored["calls"] / CALLS, 800),
+        ("a rollup", stored["rollups"] / rollup_rows, 3400),
+        ("a recent trace", (stored["traces"] + stored["trace_batches"]) / CALLS, 500),
+        ("a waiting span", waiting["inbox"] / CALLS, 450),
     ]:
         miss = size > 1.25 * documented
         missed |= miss

@@ -52,7 +52,9 @@ def main():
             memory = "" if name == "PostgreSQL" else f"  peak {mib:.0f} MiB"
             print(f"  {name:12}{cores[name]:5.2f}{memory}")
         logged = ask(f"SELECT pg_current_wal_lsn() - '{log_at}'")
-        remembered = ask("SELECT pg_total_relation_size('traces')")
+        remembered = ask(
+            "SELECT pg_total_relation_size('traces') + pg_total_relation_size('trace_batches')"
+        )
         print(
             f"Bytes a call: {logged / CALLS:.0f} of WAL, {remembered / CALLS:.0f} to know it again"
         )
