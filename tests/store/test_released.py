@@ -11,6 +11,7 @@ from msgspec import msgpack
 from sqlalchemy import LargeBinary, select
 
 from monitor.core.call import Call, Content
+from monitor.core.canary import Comparison
 from monitor.core.rollup import Rollup, SeriesKey
 from monitor.core.signal import Signal
 from monitor.core.verdict import Outcome, Verdict
@@ -29,7 +30,11 @@ from monitor.stats.pacing import Stream
 from monitor.store import inbox, schema, signals, verdicts
 from monitor.store.batch_jobs import BatchJob
 from monitor.store.database import Store
+from monitor.store.incidents import Incident
 from monitor.store.lease import Lease
+from monitor.store.maintenance import Window
+from monitor.store.manual_runs import ManualRun
+from monitor.store.outlines import Outline
 from monitor.store.summaries import Summary
 from tests.store.releasing import STORES, summary
 from tests.support.ingest import Ingest
@@ -47,6 +52,9 @@ RECORDS = {
     schema.judged_rollups.c.record: (msgpack, JudgedSums),
     schema.summaries.c.record: (msgpack, dict[str, Summary]),
     schema.batch_jobs.c.record: (msgpack, BatchJob),
+    schema.outlines.c.record: (as_json, Outline),
+    schema.manual_runs.c.record: (as_json, ManualRun),
+    schema.incidents.c.record: (as_json, Incident),
     schema.incidents.c.undo: (msgpack, dict[str, bytes]),
     schema.detector_state.c.signals: (as_json, list[Signal]),
     schema.detector_state.c.state: (msgpack, Saved),
@@ -60,6 +68,7 @@ RENAMED_TABLES = {
     "notes": "kv",
 }
 NOTES = {"lease": Lease, "judging/streams": dict[str, Stream], "judging/screen/refusal": Screen}
+NOTES_AFTER_THE_FIRST = {"maintenance": list[Window], "canary/found/%": Comparison}
 
 
 @pytest.fixture(params=sorted(folder.name for folder in STORES.iterdir()))
@@ -68,7 +77,7 @@ def released(request, tmp_path):
     config = load(folder / "evalmon.yaml")
     with Store.open(config.settings.store_url, as_daemon=True) as store:
         expected = json.loads((folder / "expected.json").read_text())
-        yield SimpleNamespace(config=config, store=store, **expected)
+        yield SimpleNamespace(name=request.param, config=config, store=store, **expected)
 
 
 def lost(before, after, path=""):
@@ -106,7 +115,7 @@ def test_rows_totals_and_signals_are_as_they_were(released):
     assert lost(released.summary, released.store.read_now(summary, released.at)) == []
     for table in schema.metadata.tables.values():  # with every column that this version expects
         found = released.store.read_now(lambda db, table=table: db.execute(select(table)).all())
-        assert found or table.name not in released.summary["rows"]
+        assert found or not released.summary["rows"].get(table.name)
 
 
 def test_every_record_is_read_whole(released):
@@ -116,8 +125,8 @@ def test_every_record_is_read_whole(released):
     for column, (codec, form) in RECORDS.items():
         for record in stored(select(column).where(column.is_not(None))):
             assert lost_in_reading(codec, form, record) == [], str(column)
-    for name, form in NOTES.items():
-        (value,) = stored(select(schema.kv.c.value).filter_by(name=name))
+    for name, form in (NOTES | ({} if released.name == "0.1.0" else NOTES_AFTER_THE_FIRST)).items():
+        (value,) = stored(select(schema.kv.c.value).where(schema.kv.c.name.like(name)))
         assert lost_in_reading(as_json, form, value) == [], name
 
 
