@@ -31,7 +31,6 @@ def incidents(
     as_json: JsonOption = False,
 ) -> None:
     """List the past week's incidents, show one, or accept one as the new normal."""
-    from monitor.detection import acceptance
     from monitor.reports.incidents import report_of, since
 
     if accept + undo > (number is not None):
@@ -44,6 +43,8 @@ def incidents(
             if as_json:
                 return output.print_json({"incidents": found})
             return print_list(found, now) if found else say(f"None in {_LISTED_DAYS} days.")
+        from monitor.detection import acceptance  # it brings in all of detection
+
         try:
             if accept:
                 outcome = store.write_now(acceptance.accept, config, number, now)

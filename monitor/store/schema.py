@@ -91,7 +91,8 @@ calls = Table(
     Index("calls_by_session", "session_key"),
     Index("calls_by_time", "at"),
     Index("calls_by_source", "source", "suite", "at"),
-    Index("calls_failed", "source", "at", sqlite_where=HAS_FAILED, postgresql_where=HAS_FAILED),
+    # The migration makes it partial on PostgreSQL too. Saying so here would import that dialect.
+    Index("calls_failed", "source", "at", sqlite_where=HAS_FAILED),
     sqlite_autoincrement=True,
 )
 

@@ -123,7 +123,7 @@ def main():
                     miss = median > MEDIAN_MS or p99 > P99_MS
                     missed |= miss
                     print(
-                        f"{load:8}{api:11}{mode:15}n={len(errors):<5}"
+                        f"{load:8}{api:18}{mode:15}n={len(errors):<5}"
                         f"median {median:5.2f}  p99 {p99:5.2f}{'  MISSED' * miss}"
                     )
     print(f"load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")

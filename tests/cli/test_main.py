@@ -1,8 +1,13 @@
+import sys
+
 import pytest
 from typer.main import get_command
 from typer.testing import CliRunner
 
 from monitor.cli.main import app
+from monitor.load import load
+from monitor.store.database import Store
+from tests.support.programs import run
 
 COMMANDS = list(get_command(app).commands)
 
@@ -22,3 +27,15 @@ def test_an_option_is_shown_with_its_value():
 def test_a_misspelt_command_is_named():
     done = CliRunner().invoke(app, ["stats"])
     assert (done.exit_code, "Did you mean 'status'" in done.output) == (2, True)
+
+
+@pytest.mark.parametrize("command", ["status", "incidents"])
+def test_reading_the_store_imports_nothing_heavy(tmp_path, command):
+    (tmp_path / "evalmon.yaml").write_text("targets: {}\n")
+    Store.open(load(tmp_path / "evalmon.yaml").settings.store_url, as_daemon=True).close()
+    heavy = {"alembic", "genai_prices", "httpx", "numpy", "sqlalchemy.dialects.postgresql"}
+    code = (
+        f"import sys; from monitor.cli.main import app; app([{command!r}], standalone_mode=False);"
+        f"sys.exit(str({heavy} & sys.modules.keys()))"
+    )
+    assert run(sys.executable, "-c", code, cwd=tmp_path, check=False).stderr == "set()\n"
