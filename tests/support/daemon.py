@@ -20,7 +20,7 @@ EVALMON = Path(sys.executable).with_name("evalmon")
 class Daemon:
     """`config` is merged over free ports. Without a `folder`, it has one until the block ends."""
 
-    def __init__(self, config=None, folder=None, env=None):
+    def __init__(self, config=None, folder=None, env=None, evalmon=EVALMON):
         self._cleanup = ExitStack()
         self.folder = Path(folder or self._cleanup.enter_context(tempfile.TemporaryDirectory()))
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -35,7 +35,7 @@ class Daemon:
         self._options = {"cwd": self.folder, "env": {**os.environ, **(env or {})}}
         self._client = self._cleanup.enter_context(httpx.Client(trust_env=False, timeout=30))
         self._server = Server(
-            [EVALMON, "run", "-c", self.config_file],
+            [evalmon, "run", "-c", self.config_file],
             log=self.folder / "daemon.log",
             ready=lambda: answers(f"{self.url}/readyz", verify=False),
             **self._options,
