@@ -63,7 +63,7 @@ class TargetMonitor(Struct, array_like=True, tag="target"):
             why = self.obstacle or "no probe has run; the budget may be spent"
             signal = without_data(signal, why, last or self.since)
         elif signal.state == State.BREACHED:
-            signal = replace(signal, note=f"probes fail with {self.last_error}")
+            signal = replace(signal, note=f"probes fail with {self.last_error} errors")
         needs_samples = self.errors.needs_samples or (self.run and signal.state != State.BREACHED)
         return Evaluation([signal], [pulse.name] if needs_samples and not self.obstacle else [])
 

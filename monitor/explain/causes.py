@@ -101,7 +101,7 @@ def _of_slice(one: SliceReport, changes: Sequence[Event], split: float) -> Cause
         return Cause(
             one.dimension,
             one.value,
-            f"{one.share:.0%} of the new errors are of the class {one.value}.",
+            f"{one.share:.0%} of the new errors are {words(one.value)} errors.",
         )
     sentence = f"{name} accounts for {one.share:.0%} of the shift."
     for event in changes:

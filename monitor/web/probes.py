@@ -42,8 +42,8 @@ async def runs(ctx: RequestContext) -> Response:
     if not (found := await ctx.store.read(read)):
         raise HTTPException(404, "There is no such run. Runs are kept as long as calls are.")
     back = {name: value for name, value in ctx.params.items() if name != "runs"}
-    current = await ctx.store.read(signals.current, ctx.now) if "signal" in back else []
-    signal = next((s for s in current if s.name == back["signal"] and query_for(s) == back), None)
+    current = await ctx.store.read(signals.current_beside, [back.get("service", "")], ctx.now)
+    signal = next((s for s in current if query_for(s) == back), None)
     return ctx.show("runs", found, signal=signal)
 
 

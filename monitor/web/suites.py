@@ -66,7 +66,7 @@ def chosen_suite(ctx: RequestContext) -> tuple[Suite, str]:
 
 async def _signals_by_suite(ctx: RequestContext) -> defaultdict[tuple[str, str], list[Signal]]:
     found = defaultdict(list)
-    for signal in await ctx.store.read(signals.current, ctx.now):
+    for signal in await ctx.store.read(signals.current_beside, (), ctx.now):
         found[signal.about.suite, signal.about.target].append(signal)
     return found
 
