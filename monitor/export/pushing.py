@@ -45,7 +45,7 @@ class SpanPusher:
         self._spans.on_end(span_of(result, call, self._resource, _SCOPE))
 
     def shutdown(self) -> None:
-        self._spans.shutdown()
+        self._spans.shutdown()  # type: ignore[no-untyped-call]
 
 
 class EventPusher:

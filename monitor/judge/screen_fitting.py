@@ -56,7 +56,8 @@ class _Design:
         of_dense, of_terms = np.split(weights, [self._dense.shape[1]])
         sums = np.zeros(len(self._dense))
         sums[self._with_terms] = np.add.reduceat(of_terms.take(self._terms), self._starts)
-        return self._dense @ of_dense + self._values * sums
+        logits: Vector = self._dense @ of_dense + self._values * sums
+        return logits
 
     def transposed_times(self, by_row: Vector) -> Vector:
         by_term = np.repeat(by_row * self._values, self._counts)
@@ -153,6 +154,6 @@ def _solve(
         log_total = np.logaddexp(0, logits)
         loss = importance @ (log_total - outcomes * logits) + at @ at / 2
         errors = importance * (np.exp(logits - log_total) - outcomes)
-        return loss, spread * design.transposed_times(errors) + at
+        return float(loss), spread * design.transposed_times(errors) + at
 
     return spread * minimum(loss_and_gradient, np.zeros(len(spread)))
