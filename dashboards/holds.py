@@ -49,10 +49,9 @@ def recent_outages() -> list[Alert]:
 
 def _own(matcher: str) -> str:
     """The age of each outage that is going on."""
-    onset, breached = (
-        own_service(held(select(metric, _ONSET, matcher), "owner", "target", *indicators.SERVICE))
-        for metric in (metrics.SIGNAL_ONSET, metrics.SIGNAL_BREACHED)
-    )
+    by = ("owner", "target", *indicators.SERVICE)
+    onset = own_service(held(select(metrics.SIGNAL_ONSET, _ONSET), *by))
+    breached = own_service(held(select(metrics.SIGNAL_BREACHED, _ONSET, matcher), *by))
     return f"time() - {onset} < {_MAX_HOLD_S}\nand {breached} == 1"
 
 

@@ -19,7 +19,7 @@ from dashboards.promql import ABOUT, labels, own_service, select
 from monitor.export import catalogue as metrics
 
 Panel = timeseries.Panel | stat.Panel | statetimeline.Panel
-_P = TypeVar("_P", timeseries.Panel, stat.Panel, statetimeline.Panel)
+_P = TypeVar("_P", bound=Panel)
 
 SCOPE = 'namespace=~"$namespace", job=~"$job"'
 
@@ -125,13 +125,15 @@ def steps(lowest: str, *higher: tuple[float, str]) -> dashboard.ThresholdsConfig
 def named(panel: _P, names: dict[int, tuple[str, str]]) -> _P:
     """Shows each of these values as a word, in a colour."""
     results = {str(n): models.ValueMappingResult(*name) for n, name in names.items()}
-    return panel.mappings([models.ValueMap(results)])
+    panel.mappings([models.ValueMap(results)])
+    return panel
 
 
 def linked(panel: _P, title: str, page: str, *names: str) -> _P:
     """A click on a series opens this page of evalmon's, with those of its labels."""
     query = "&".join(f"{name}=${{__field.labels.{name}:percentencode}}" for name in names)
-    return panel.data_links([_link(title, f"/{page}?{query}")])
+    panel.data_links([_link(title, f"/{page}?{query}")])
+    return panel
 
 
 def with_evidence(panel: _P) -> _P:
@@ -191,7 +193,9 @@ def _incidents() -> dashboard.AnnotationQuery:
         .datasource(_DATASOURCE)
         .enable(True)
         .icon_color("red")
-        .expr(f"topk by ({labels('incident')}) (1, {own_service(starts)}) * 1000")
+        .expr(
+            own_service(f"min by ({labels('incident', 'signal', *ABOUT)}) ({starts})") + " * 1000"
+        )
         .use_value_for_time(True)
         .title_format("Incident {{incident}}")
         .text_format("{{signal}} {{service}}{{target}} {{environment}}")

@@ -5,8 +5,8 @@ import time
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from random import Random
+from urllib.parse import quote, urlsplit
 
-import httpx
 import pytest
 import yaml
 from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
@@ -30,7 +30,7 @@ from tests.dashboards.queries import (
     interpolated,
 )
 from tests.support.daemon import Daemon
-from tests.support.prometheus import Prometheus
+from tests.support.prometheus import HTTP, Prometheus
 from tests.support.waiting import wait_until
 
 CANNOT_HAVE_DATA = {
@@ -92,7 +92,7 @@ def watched(tmp_path_factory):
     folder, rng = tmp_path_factory.mktemp("queries"), Random(0)
     write_suites(folder / "suites")
     retires_at = datetime.now(UTC) + timedelta(days=20)
-    behaviour = Behaviour(ungrounded_rate=0.3, refusal_rate=0.15, retires_at=retires_at)
+    behaviour = Behaviour(ungrounded_rate=0.3, retires_at=retires_at)
     with ExitStack() as stack:
         up, down = (
             stack.enter_context(serve(create_provider(one, rng)))
@@ -132,7 +132,7 @@ def watched(tmp_path_factory):
 
         serve_customers()
         wait_until(lambda: server.query("evalmon_judge_claims_total"), 180, "a verdict")
-        behaviour.served_model = "claude-sonnet-4-5"
+        behaviour.served_model, behaviour.refusal_rate = "claude-sonnet-4-5", 0.3
         yield daemon, server, serve_customers
 
 
@@ -152,6 +152,21 @@ def test_every_panel_has_data(watched):
     now = time.time()
     for expr in PANEL_QUERIES.values():
         server.query_range(interpolated(expr), now - 60, now, "5s")
+
+
+def test_a_click_on_a_panel_opens_a_page(watched):
+    daemon, server, _ = watched
+    urls = set()
+    for panel in (panel for board in BOARDS for panel in board["panels"]):
+        for link in panel.get("fieldConfig", {}).get("defaults", {}).get("links", []):
+            for series in server.query(interpolated(panel["targets"][0]["expr"]))[:1]:
+                path, *rest = re.split(r"\$\{__field\.labels\.(\w+):percentencode\}", link["url"])
+                for label, text in zip(rest[::2], rest[1::2], strict=True):
+                    path += quote(series["metric"].get(label, "")) + text
+                urls.add(path.replace("${evalmon:raw}", daemon.url))
+    pages = {urlsplit(url).path for url in urls}
+    assert pages == {"/signal", "/service", "/incident", "/canary", "/report"}
+    assert [url for url in urls if not HTTP.get(url).is_success] == []
 
 
 def test_variables_have_values_and_narrow_the_panels(watched):
@@ -214,4 +229,4 @@ def test_queries_name_only_metrics_of_the_catalogue():
 
 def test_metrics_are_clean(watched, promtool):
     daemon, *_ = watched
-    promtool("check", "metrics", input=httpx.get(f"{daemon.url}/metrics", trust_env=False).text)
+    promtool("check", "metrics", input=HTTP.get(f"{daemon.url}/metrics").text)

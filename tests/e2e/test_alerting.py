@@ -115,8 +115,8 @@ def test_an_accepted_baseline_survives_a_restart_and_resolves_its_alert(
             [page] = wait_until(
                 lambda: [one for one in in_slack() if one["title"].startswith("Page")], 60, "a page"
             )
-            assert page["title"] == "Page: Answers have become worse."
-            assert "target prod, suite answers.\nNow 0.5, usually 1," in page["text"]
+            as_shown = re.sub(r"<\S+\|(\w+)>", r"\1", f"{page['title']}\n{page['text']}")
+            assert f"```\n{as_shown}\n```" in (ROOT / "docs/dashboards.md").read_text(), as_shown
             links = {name: url for url, name in re.findall(r"<(\S+)\|(\w+)>", page["text"])}
             query = "signal=regression_pass_rate&suite=answers&target=prod"
             assert page["title_link"] == links["Evidence"] == f"{daemon.url}/signal?{query}"

@@ -5,8 +5,8 @@ groups:
   rules:
   - alert: LlmRecentOutage
     expr: |-
-      (time() - label_replace(label_replace((max by (cluster, namespace, job, owner, target, service, environment) (last_over_time(evalmon_signal_onset_timestamp_seconds{signal="availability", target!=""}[2m]))
-        or last_over_time(max by (cluster, namespace, job, owner, target, service, environment) (evalmon_signal_onset_timestamp_seconds{signal="availability", target!=""})[10m:1m])),
+      (time() - label_replace(label_replace((max by (cluster, namespace, job, owner, target, service, environment) (last_over_time(evalmon_signal_onset_timestamp_seconds{signal="availability"}[2m]))
+        or last_over_time(max by (cluster, namespace, job, owner, target, service, environment) (evalmon_signal_onset_timestamp_seconds{signal="availability"})[10m:1m])),
         "service", "", "target", ".+"), "service", "", "kind", ".+") < 7200
       and label_replace(label_replace((max by (cluster, namespace, job, owner, target, service, environment) (last_over_time(evalmon_signal_breached{signal="availability", target!=""}[2m]))
         or last_over_time(max by (cluster, namespace, job, owner, target, service, environment) (evalmon_signal_breached{signal="availability", target!=""})[10m:1m])),
@@ -92,8 +92,8 @@ groups:
       runbook_url: '{{ range printf "topk(1, evalmon_build_info{%[1]s} or on () last_over_time(evalmon_build_info{%[1]s}[1d]))" (printf "cluster=%q,namespace=%q,job=%q," $labels.cluster $labels.namespace $labels.job) | query }}{{ .Labels.url }}/runbooks/LlmRecentOutage{{ else }}dashboards/runbooks/LlmRecentOutage.md{{ end }}'
   - alert: LlmRecentServiceOutage
     expr: |-
-      time() - label_replace(label_replace((max by (cluster, namespace, job, owner, target, service, environment) (last_over_time(evalmon_signal_onset_timestamp_seconds{signal="availability", target=""}[2m]))
-        or last_over_time(max by (cluster, namespace, job, owner, target, service, environment) (evalmon_signal_onset_timestamp_seconds{signal="availability", target=""})[10m:1m])),
+      time() - label_replace(label_replace((max by (cluster, namespace, job, owner, target, service, environment) (last_over_time(evalmon_signal_onset_timestamp_seconds{signal="availability"}[2m]))
+        or last_over_time(max by (cluster, namespace, job, owner, target, service, environment) (evalmon_signal_onset_timestamp_seconds{signal="availability"})[10m:1m])),
         "service", "", "target", ".+"), "service", "", "kind", ".+") < 7200
       and label_replace(label_replace((max by (cluster, namespace, job, owner, target, service, environment) (last_over_time(evalmon_signal_breached{signal="availability", target=""}[2m]))
         or last_over_time(max by (cluster, namespace, job, owner, target, service, environment) (evalmon_signal_breached{signal="availability", target=""})[10m:1m])),
