@@ -82,6 +82,8 @@ def _row(signal: Signal, now: float) -> list[object]:
 
     since = f"for {length_of_time(now - signal.onset)}" if signal.onset else ""
     uncorrected = "not corrected for judge error" if signal.corrected is False else ""
+    is_unproven = signal.state == State.OK and signal.is_past_threshold
+    unproven = "past its threshold, with too little evidence to alert" * is_unproven
     return [
         text(signal.state.value, _STYLES[signal.state]),
         signal.key,
@@ -90,5 +92,5 @@ def _row(signal: Signal, now: float) -> list[object]:
         f"{signal.samples:,}",
         shown(signal.baseline),
         shown(signal.threshold),
-        "; ".join(filter(None, [since, signal.note, uncorrected])),
+        "; ".join(filter(None, [since, unproven, signal.note, uncorrected])),
     ]

@@ -83,7 +83,8 @@ class LatencyMonitor(Struct, array_like=True):
             plain.is_breached or not any(d.is_breached for d in models.values())
         ):
             return shown
-        signal = self._of_models(spec, quantity, models, shown.about, shown.owner, shown)
+        signal = self._of_models(spec, quantity, models, shown.about, shown.owner, plain)
+        signal = replace(signal, as_of=shown.as_of)
         latest = max(detector.latest_hour for detector in models.values())
         if (plain.latest_hour - latest) * HOUR > params.STALE_AFTER_S:
             return without_data(signal, "too few calls of a known size lately")
@@ -132,7 +133,7 @@ class LatencyMonitor(Struct, array_like=True):
         models: Mapping[str, ChangeDetector],
         about: Subject,
         owner: str,
-        shown: Signal | None,
+        plain: ChangeDetector | None,
     ) -> Signal:
         latest = max(detector.latest_hour for detector in models.values())
         calls = {model: d.calls_since(latest - 1) for model, d in models.items()}
@@ -149,15 +150,13 @@ class LatencyMonitor(Struct, array_like=True):
         # One with fewer calls may be as slow, and only take longer to prove it.
         others = (signals[m] for m in tested if m not in breached)
         is_of_some = bool(breached) and any((s.value or 0) < (s.threshold or 0) for s in others)
+        figures = plain and plain.figures_since(quantity, signal.measured_from)
         if is_of_some:
             notes.insert(0, f"{', '.join(breached)} {'are' if breached[1:] else 'is'} slower")
-        elif shown and shown.value and signal.value:
+        elif figures and signal.value:
             # What the same calls would usually take, beside what they did take.
-            scale = shown.value / signal.value
+            scale = figures["value"] / signal.value
             baseline, threshold = (v and v * scale for v in (signal.baseline, signal.threshold))
-            figures = {
-                name: getattr(shown, name) for name in ("value", "lower", "upper", "samples")
-            }
             signal = replace(signal, baseline=baseline, threshold=threshold, **figures)
         if tested and (new := [m for m in signals if m not in tested]):
             notes.append(f"{', '.join(new)} cannot be compared yet")
@@ -165,7 +164,7 @@ class LatencyMonitor(Struct, array_like=True):
         urgent_calls = sum(calls[m] for m in breached if signals[m].urgent)
         is_urgent = (
             signal.urgent
-            and (shown is None or not (is_uncounted and spec.work == TOTAL))
+            and (plain is None or not (is_uncounted and spec.work == TOTAL))
             and (
                 models[model].has_paged
                 or urgent_calls >= params.MIN_SHARE_TO_PAGE * sum(calls.values())
@@ -176,7 +175,6 @@ class LatencyMonitor(Struct, array_like=True):
             signal,
             onset=min((signals[m].onset or 0.0 for m in breached), default=None),
             urgent=is_urgent,
-            as_of=shown.as_of if shown else None,
             model=model if is_of_some else "",
             note="; ".join(filter(None, [*notes, NO_COUNTS * is_uncounted])),
         )

@@ -113,7 +113,8 @@ class WorkloadTest(Struct, array_like=True):
             return replace(shown, note="; ".join(filter(None, [self.reason, shown.note])))
         if self.rise is None or shown.value is None:
             return only_shown(shown, _WORKLOAD)
-        baseline = shown.value / exp(quantity.sign * self.rise.excess)
+        figures = plain.figures_since(quantity, self.rise.onset)
+        baseline = figures["value"] / exp(quantity.sign * self.rise.excess)
         return replace(
             shown,
             state=State.BREACHED,
@@ -121,6 +122,7 @@ class WorkloadTest(Struct, array_like=True):
             threshold=baseline * (1 + quantity.change),
             onset=self.rise.onset,
             note=self.rise.note,
+            **figures,
         )
 
     def accept(self, onset: float | None) -> None:

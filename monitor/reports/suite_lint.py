@@ -57,7 +57,7 @@ def keep(connection: Connection, by_suite: BySuite, now: float) -> None:
 
 def from_history(connection: Connection, config: Config, now: float) -> BySuite:
     by_suite: BySuite = {}
-    monitored = signals.of_suites(connection)
+    monitored = signals.current_beside(connection, (), now)
     for suite in config.suites.values():
         history = partial(calls.of_suite, connection, suite.name, suite.targets)
         found = suite.kind.advice_from_history(suite, history, now)

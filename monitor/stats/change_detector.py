@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import takewhile
 from math import ceil, exp, sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -176,9 +176,17 @@ class ChangeDetector(Struct, array_like=True):
         self.relapses, self.persistence, self.has_lasted = Relapses(), None, False
         self.held_back, self.recent, self.is_urgent, self.depth = [], [], False, 0.0
 
-    def signal(self, quantity: Quantity, about: Subject, owner: str) -> Signal | None:
+    def figures_since(self, quantity: Quantity, since: float | None) -> dict[str, Any]:
+        """For another test's signal, whose value must not be of hours from before its own."""
+        signal = self.signal(quantity, Subject(), "", since)
+        names = "value", "lower", "upper", "samples", "measured_from"
+        return {name: getattr(signal, name) for name in names} if signal else {}
+
+    def signal(
+        self, quantity: Quantity, about: Subject, owner: str, since: float | None = None
+    ) -> Signal | None:
         """None until it has had some data."""
-        if (window := self._window(quantity, self.onset)) is None:
+        if (window := self._window(quantity, since or self.onset)) is None:
             return None
         low, high = (
             window.value - params.Z_95 * window.error,

@@ -112,12 +112,6 @@ def _current(connection: Connection, now: float, page: ColumnElement[bool]) -> l
     ]
 
 
-def of_suites(connection: Connection) -> list[Signal]:
-    """As last saved, and without the cost of decoding every service's."""
-    query = select(detector_state.c.signals).where(detector_state.c.signals.contains('"suite":'))
-    return [signal for record in connection.scalars(query) for signal in _decode_signals(record)]
-
-
 def add_history(connection: Connection, current: Sequence[Signal], now: float) -> None:
     hour = int(now // HOUR)
     points = {

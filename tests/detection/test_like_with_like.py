@@ -113,6 +113,16 @@ def test_the_same_work_taking_twice_as_long_pages_within_minutes(shop):
     assert not signal.model
 
 
+def test_a_breachs_figures_are_of_its_own_hours(shop):
+    """With few calls, the plain median would reach back to before the onset."""
+    shop.run(6, rate=100)
+    usual = shop.signals["duration"].value
+    shop.run(1, rate=100, slow=2)
+    signal = shop.signals["duration"]
+    assert (signal.state, signal.measured_from) == (State.BREACHED, shop.now - HOUR)
+    assert (signal.baseline, signal.value) == pytest.approx((usual, 2 * usual), rel=0.25)
+
+
 def test_slowness_is_found_behind_shorter_answers(shop):
     assert "duration" in shop.run(3, slow=1.6, answer=100)
 
