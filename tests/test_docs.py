@@ -15,7 +15,7 @@ from monitor.config.fields import Strict, keys_of
 from monitor.load import load
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("dashboards/runbooks/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("dashboards/runbooks/*.md")]
 
 
 def blocks(language):
@@ -45,7 +45,7 @@ def test_config_examples_load(block, tmp_path):
 @pytest.mark.parametrize("page", sorted(PAGES), ids=lambda page: page.name)
 def test_commands_and_their_options_exist(page):
     commands = typer.main.get_command(app).commands
-    lines = re.findall(r"(?m)(?:^ *|`)evalmon ([a-z][^`#|\n\\]*)", _code_of(page.read_text()))
+    lines = re.findall(r"(?m)(?:^[ $]*|`)evalmon ([a-z][^`#|\n\\]*)", _code_of(page.read_text()))
     for line in lines:
         name, *words = shlex.split(line)
         options = {option for parameter in commands[name].params for option in parameter.opts}
@@ -58,8 +58,16 @@ def _code_of(text):
 
 @pytest.mark.parametrize("page", sorted(PAGES), ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text()):
-        assert (page.parent / link).exists(), link
+    for link, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        file = page.parent / link if link else page
+        assert file.exists(), link
+        assert not anchor or anchor in _anchors_of(file), f"{link}#{anchor}"
+
+
+def _anchors_of(page):
+    """As GitHub makes them from headings."""
+    headings = re.findall(r"(?m)^#+ (.+)", page.read_text())
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 def test_every_setting_is_documented():
