@@ -67,6 +67,7 @@ class Signal(Struct, frozen=True, kw_only=True, gc=False):
     as_of: float | None = None  # the time of its latest data
     measured_from: float | None = None  # and of the earliest that its value is of
     urgent: bool = False  # breached badly enough to page
+    is_suspected: bool = False  # the evidence for a breach of its fixed limit is adding up
     blind: bool = False  # it has no data, and should have
     corrected: bool | None = None  # for the judge's mistakes; None where there is no judge
     # Of a judged rate: the least that a day's verdicts find, and the cap that finds its threshold.

@@ -63,7 +63,7 @@ def accept(connection: Connection, config: Config, number: int, now: float) -> A
             f"no signal of incident {number} has a baseline; limits are set in the config"
         )
     incident = find(connection, number, now)
-    incident.accepted_at, incident.undone_at = now, None
+    incident.accepted_at = now
     for one in incident.firings:
         one.is_recurring = False
     incidents.save(connection, [incident])
@@ -88,7 +88,7 @@ def undo(connection: Connection, config: Config, number: int, now: float) -> Non
         is_later = (other.accepted_at or 0) > accepted_at
         if is_later and any(firing.subject in states for firing in other.firings):
             raise Refused(f"incident {other.id} was accepted after it; undo that one first")
-    incident.accepted_at, incident.undone_at = None, now
+    incident.accepted_at, incident.undone = None, [*incident.undone, (accepted_at, now)]
     watched = states.keys() & set(signals.subjects(connection))
     for firing in incident.firings:
         if firing.end == accepted_at and firing.subject in watched:

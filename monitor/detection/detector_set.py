@@ -41,6 +41,7 @@ def limit_signal(
         onset=limit.cusum.since if is_breached else None,
         as_of=limit.as_of,
         measured_from=limit.measured_from,
+        is_suspected=limit.needs_samples and not is_breached,
         urgent=is_breached and spec.page_at == ALWAYS,
         note="" if rate else "nothing has been measured yet",
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from monitor.core.clock import HOUR
 from monitor.core.rollup import Rollup, SeriesKey
 from monitor.core.signal import Signal, State, Subject
 from monitor.detection.detector_set import Cells, DetectorSet, limit_signal
@@ -21,7 +22,8 @@ class _Part(Struct, array_like=True):
     limit: BernoulliCusum = field(default_factory=BernoulliCusum)
     new: CounterDelta = field(default_factory=CounterDelta)
     has_succeeded: bool = False
-    is_accepted: bool = False  # until this breach ends
+    accepted_rate: float | None = None  # until this breach ends
+    beyond: BernoulliCusum = field(default_factory=BernoulliCusum)  # tests for worse than that
 
 
 class PartMonitor(Struct, array_like=True):
@@ -60,7 +62,8 @@ class PartMonitor(Struct, array_like=True):
     def accept(self, spec: SignalSpec, about: Subject) -> bool:
         name = "" if spec.part == "service" else getattr(about, spec.part)
         if part := self.parts.get(name):
-            part.is_accepted = True
+            latest = part.beyond.rate() if part.beyond.cusum.is_breached else part.limit.rate()
+            part.accepted_rate, part.beyond = latest.value if latest else None, BernoulliCusum()
         if detector := self.detectors.by_key.get(_key(spec, name)):
             detector.leave_out_alarms_hour()
             detector.accept(spec.quantity())
@@ -80,9 +83,14 @@ class PartMonitor(Struct, array_like=True):
             if spec.part == "model" and not part.has_succeeded:
                 # It may be a gateway's alias, which only the failed calls carry.
                 own = _among_all(own, totals)
-            part.new.feed(part.limit, test, own, now)
-            del part.limit.reported[: -params.MAX_PART_BUCKETS]
-            part.is_accepted &= part.limit.cusum.is_breached
+            looked_at = part.new.looked_at or now
+            bad, count = part.new.feed(part.limit, test, own, now)
+            if not part.limit.cusum.is_breached:
+                part.accepted_rate, part.beyond = None, BernoulliCusum()
+            if count > 0 and (beyond := _beyond(test, part.accepted_rate)):
+                part.beyond.add(beyond, bad, count, now, min(now - looked_at, HOUR))
+            for limit in (part.limit, part.beyond):
+                del limit.reported[: -params.MAX_PART_BUCKETS]
             # One that is no longer called, perhaps because it failed, could never recover.
             if now - (part.limit.as_of or 0) > params.STALE_AFTER_S:
                 del self.parts[name]
@@ -120,9 +128,23 @@ def _limited(
     spec: SignalSpec, test: CusumParams, part: _Part, about: Subject, owner: str
 ) -> Signal:
     signal = limit_signal(part.limit, spec, about, owner, test.good)
-    if part.is_accepted:
-        return replace(signal, state=State.OK, threshold=None, onset=None, note="it was accepted")
-    return signal
+    if part.accepted_rate is None:
+        return signal
+    beyond = _beyond(test, part.accepted_rate)
+    if beyond and part.beyond.rate():
+        signal = limit_signal(part.beyond, spec, about, owner, beyond.good)
+    else:
+        signal = replace(signal, state=State.OK, threshold=beyond and beyond.good, onset=None)
+    note = f"a rate of {part.accepted_rate:.0%} was accepted"
+    return replace(signal, baseline=part.accepted_rate, note=note)
+
+
+def _beyond(test: CusumParams, accepted_rate: float | None) -> CusumParams | None:
+    """The test for a rate clearly worse than the one accepted, if there is room for one."""
+    if accepted_rate is None or accepted_rate >= params.TOTAL_SHARE:
+        return None
+    excess = min(params.EXCESS_OVER_ACCEPTED, (1 - accepted_rate) / 2)
+    return test._replace(good=accepted_rate + excess / 5, bad=accepted_rate + excess)
 
 
 def _worse(against_baseline: Signal | None, limited: Signal) -> Signal:

@@ -37,6 +37,10 @@ from monitor.store import reviews, signals
 from monitor.store.events import Event
 
 _LATELY_S = 3 * HOUR
+_SINCE_THE_START = (
+    "Cannot tell: it has been like this since its first probes, so nothing is known to have "
+    "changed. Check the target's config, and what the suite expects."
+)
 _MAX_SLICES, _MAX_CALLS, _MAX_RELATED = 8, 5, 8
 
 
@@ -170,7 +174,8 @@ def _investigate(
     readings = {y: comparisons.read(connection, routes[0], y, split, now) for y in candidates}
     shifts = {y: shift_of(reading.cells) for y, reading in readings.items()}
     measurement = max(shifts, key=lambda y: (shifts[y].after.count > 0, shifts[y].change))
-    expected = shifts[measurement].change
+    own = shifts[measurement]
+    expected = own.after.mean if measurement.is_share and not own.before.count else own.change
 
     measured = []
     for route in routes:
@@ -250,6 +255,8 @@ def _origin(
     ours = next((moved for moved in Movement if moved in seen), Movement.UNKNOWN)
     models = {stored.model for stored, _ in direct.reading.probes} if direct else set()
     side, sentence = conclude(direct and direct.movement, ours, leading, models, config_changed)
+    if side == Side.PROVIDER and direct and not direct.shift.before.count:
+        side, sentence = Side.CANNOT_TELL, _SINCE_THE_START
     if measurement.is_internal:
         side, sentence = Side.US, "Us: it happens inside the application, whatever the model says."
     if not _is_bad(signal, measured[0]):

@@ -1,14 +1,16 @@
 """Us or the provider? The same quantity is compared along each path that a call can take."""
 
 from enum import StrEnum
+from math import sqrt
 
+from monitor.core.rollup import SERVICE_VERSION
 from monitor.stats.attribution import ERROR_CLASS, Ranked, Shift
 
 _Z = 2.5
 # The least that counts as a shift: in points for a share, and as a logarithm for a level.
 _MIN_SHARE, _MIN_LEVEL = 0.02, 0.1
 _MIN_TO_BLAME = 5  # a healthy provider fails the odd probe, and misses the odd cache read
-_OUR_VERSIONS = ("prompt_version", "index_version")
+_OUR_VERSIONS = ("prompt_version", "index_version", SERVICE_VERSION)
 _OUR_ERRORS = {"auth": "the key is rejected", "bad_request": "the requests are rejected as invalid"}
 
 
@@ -30,6 +32,11 @@ def movement(shift: Shift, expected: float, is_share: bool) -> Movement:
     if shift.before.count and not shift.after.count:
         return Movement.SILENT
     expected = max(expected, _MIN_SHARE if is_share else _MIN_LEVEL)
+    if is_share and shift.after.count and not shift.before.count:
+        # A share cannot have risen by more than it is.
+        level, (seen, count) = min(expected, 0.5), (shift.after.mean, shift.after.count)
+        is_low = expected - seen > max(_Z * sqrt(level * (1 - level) / count), expected / 2)
+        return Movement.STEADY if is_low else Movement.UNKNOWN
     if shift.change > _Z * shift.error and shift.change >= expected / 3:
         is_thin = is_share and shift.after.count < _MIN_TO_BLAME
         return Movement.UNKNOWN if is_thin else Movement.WORSE

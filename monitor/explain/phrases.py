@@ -90,10 +90,10 @@ def why_no_alert(signal: Signal) -> str:
     if signal.could_be_at_threshold:
         ends = f"{quantity(signal.lower, signal.unit)} to {quantity(signal.upper, signal.unit)}"
         return f"It has not alerted because this could be chance: its 95% interval is {ends}."
-    if signal.baseline is None and (limit := spec_of(signal.name).limit):
-        burn = " A burn alert follows if it stays here." * (signal.name in _HAVE_BUDGETS)
-        return f"It has not alerted because that takes {limit}.{burn}"
-    return "It has not alerted because it has not lasted long enough to rule out a blip."
+    if signal.baseline is not None or signal.is_suspected:
+        return "It has not alerted yet, because it has not lasted long enough to rule out a blip."
+    burn = " A burn alert follows if it stays here." * (signal.name in _HAVE_BUDGETS)
+    return f"It has not alerted because it is only a little past, or was so only briefly.{burn}"
 
 
 def urgency(signal: Signal) -> str:
@@ -169,6 +169,8 @@ def _cost(call: CallReport) -> str:
 
 
 def movement(path: PathReport) -> str:
+    if path.movement == Movement.WORSE and not path.before.count:
+        return "bad from the start"
     worded = {Movement.UNKNOWN: "too few to tell", Movement.SILENT: "no calls since"}
     return worded.get(path.movement, path.movement.value)
 

@@ -103,7 +103,7 @@ def _is_it_real(found: Explanation) -> Iterator[Block]:
         span = f"{quantity(low, signal.unit)} to {quantity(high, signal.unit)}"
         yield Line(f"{bars} {span}", f"Last {len(points)} hours")
     if found.spend:
-        yield Line(found.spend, "Spend")
+        yield Line(found.spend, f"Spend since {moment(found.origin.paths[0].since)}")
     if found.judge:
         yield Line(phrases.judge_health(found.judge, signal), "Judge")
     for other in found.related:

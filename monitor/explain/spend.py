@@ -30,7 +30,7 @@ def in_words(before: Spend, after: Spend) -> str:
         return ""
     was, usd = (sum(usd for _, usd in side.by_model.values()) for side in (before, after))
     sentence = (
-        f"The {after.tasks:,} tasks since cost {quantity(usd, 'usd')} in all, a mean of "
+        f"{after.tasks:,} tasks cost {quantity(usd, 'usd')} in all, a mean of "
         f"{quantity(usd / after.tasks, 'usd')}."
     )
     if not (was and before.tasks):

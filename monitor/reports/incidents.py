@@ -1,8 +1,11 @@
 """An incident as commands, pages and the API show it."""
 
+from collections.abc import Set
+
 from msgspec import Struct
 from sqlalchemy import Connection
 
+from monitor.config.settings import Settings
 from monitor.core.signal import Subject
 from monitor.store import incidents
 from monitor.store.events import Event
@@ -59,15 +62,23 @@ class IncidentReport(Struct, frozen=True):
 
 
 def since(
-    connection: Connection, moment: float, now: float, source: str = ""
+    connection: Connection, moment: float, now: float, sources: Set[str] = frozenset()
 ) -> list[IncidentReport]:
     """Open ones come first, and of those the ones that paged."""
     found = [
         report_of(one, now)
         for one in incidents.since(connection, moment)
-        if one.start <= now and source in ("", *(firing.about.source for firing in one.firings))
+        if one.start <= now and (not sources or any(f.about.source in sources for f in one.firings))
     ]
     return sorted(found, key=lambda i: (i.end is not None, not (i.end or i.paged_at), -i.start))
+
+
+def of_service(
+    connection: Connection, settings: Settings, service: str, moment: float, now: float
+) -> list[IncidentReport]:
+    """With those of the targets that probe it, since an application that is down sends no spans."""
+    probing = (name for name, target in settings.targets.items() if target.service == service)
+    return since(connection, moment, now, {service, *probing} if service else set())
 
 
 def of_signal(
@@ -94,8 +105,9 @@ def report_of(incident: Incident, now: float) -> IncidentReport:
     if change := incident.change:
         told = f"{change.kind.replace('_', ' ')} changed from {change.before} to {change.after}"
         timeline.append(Entry(change.at, told))
-    for at, text in ((incident.accepted_at, "accepted"), (incident.undone_at, "Accept undone")):
-        timeline += [Entry(at, text)] if at else []
+    for accepted_at, undone_at in incident.undone:
+        timeline += [Entry(accepted_at, "accepted"), Entry(undone_at, "Accept undone")]
+    timeline += [Entry(incident.accepted_at, "accepted")] if incident.accepted_at else []
     return IncidentReport(
         id=incident.id,
         service=services[0],

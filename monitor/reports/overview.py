@@ -12,10 +12,11 @@ from sqlalchemy import Connection
 
 from monitor.core.signal import Signal, State, Subject
 from monitor.detection.specs import spec_of
+from monitor.signals.catalogue import AVAILABILITY
 from monitor.store.signals import current, current_beside
 
 ABOUT = Subject.__struct_fields__
-_MAX_SUGGESTED = 10
+_MAX_SUGGESTED, _MIN_SAMPLES = 10, 100
 _RANKS = {"breached": 1, "blind": 2, "past": 3, "healthy": 4, "waiting": 5}
 _INCIDENTAL = ("answer_length", "model_mix", "judge_drift")
 
@@ -137,6 +138,11 @@ class Group(NamedTuple):
         return sorted(self.members, key=severity_order)
 
     @property
+    def wrong(self) -> list[Signal]:
+        count = self.counts.breached + self.counts.blind + self.counts.past
+        return self.signals[:count] if count else []
+
+    @property
     def headline(self) -> Signal:
         """What is in trouble, or else what the group is there to measure."""
         return min(
@@ -156,7 +162,7 @@ def grade(signal: Signal) -> str:
 def _is_worth_a_look(signal: Signal) -> bool:
     """Some noisy value is always past its threshold. A service's objective is a promise, though."""
     is_objective = bool(signal.about.service) and signal.baseline is None
-    return is_objective or not signal.could_be_at_threshold
+    return (is_objective and signal.samples >= _MIN_SAMPLES) or not signal.could_be_at_threshold
 
 
 def grouped(signals: Sequence[Signal], *names: str) -> list[Group]:
@@ -175,7 +181,15 @@ def grouped(signals: Sequence[Signal], *names: str) -> list[Group]:
         )
         for values, own in sorted(members.items())
     ]
-    return sorted(groups, key=lambda group: [not count for count in group.counts[:3]])
+    return sorted(groups, key=_trouble_order)
+
+
+def _trouble_order(group: Group) -> tuple[int, bool]:
+    """By its worst signal; and of equals, first one whose users are getting errors."""
+    wrong = group.wrong
+    if not wrong:
+        return len(_RANKS), True
+    return severity_order(wrong[0])[0], all(s.name != AVAILABILITY.name for s in wrong)
 
 
 def containing(signals: Sequence[Signal], typed: str) -> list[Signal]:
@@ -191,4 +205,4 @@ def containing(signals: Sequence[Signal], typed: str) -> list[Signal]:
 
 @lru_cache(maxsize=256)
 def _described(name: str) -> str:
-    return f"{spec_of(name).title} {spec_of(name).meaning}"
+    return f"{spec_of(name).title} {spec_of(name).meaning} {spec_of(name).alert}"

@@ -122,15 +122,15 @@ def report_of(
     length: Range,
     now: float,
 ) -> ServiceReport | None:
-    """None for a service that is not known. Without an environment, it is of production."""
+    """None if the service or environment is unknown. Without one, it is of production."""
     last = int(now // HOUR)
     first = last - length.hours
     hours = range(first - first % length.step, last + 1, length.step)
     parts = list(summaries.between(connection, service, hours))
     current = signals.current_of(connection, Subject(service=service).id, now)
-    if not (parts or current):
-        return None
     known = sorted({name for _, name, _ in parts} | {s.about.environment for s in current})
+    if not known or environment not in ("", *known):
+        return None
     chosen = _chosen(known, environment, settings.environments.is_production)
 
     by_step, whole = dict[int, Summary](), Summary()
@@ -162,8 +162,8 @@ def report_of(
         changes=changes,
         incidents=[
             one
-            for one in incidents.since(connection, start, now, service)
-            if any(s.service == service and s.about.environment in chosen for s in one.signals)
+            for one in incidents.of_service(connection, settings, service, start, now)
+            if any(s.about.target or s.about.environment in chosen for s in one.signals)
         ],
         signals=sorted((s for s in current if s.about.environment in chosen), key=severity_order),
     )

@@ -56,7 +56,7 @@ class CaseHistory(Struct, frozen=True):
     is_since_exact: bool
 
 
-class Summary(Struct, frozen=True):
+class SuiteSummary(Struct, frozen=True):
     grade: str  # of its signals
     last_run: float | None
     cases: dict[str, int]  # by status, worst first
@@ -80,13 +80,13 @@ class SuiteHistory(Struct, frozen=True):
     suite: str
     target: str
     total: int
-    summary: Summary
+    summary: SuiteSummary
     cases: list[CaseHistory]  # one page of them, with those that fail now first
 
 
 def summary_of(
     connection: Connection, suite: Suite, target: str, own: Sequence[Signal], max_probes: int
-) -> Summary:
+) -> SuiteSummary:
     """It reads further back than the latest round only to find when a failure began."""
     limit = _USUAL_PROBES_A_CASE * len(suite.cases)
     found = probe_outcomes.by_case(connection, suite.name, target, limit)
@@ -148,12 +148,14 @@ def _status(newest_first: list[ProbeOutcome]) -> Status:
     return Status(name, since)
 
 
-def _summary(suite: Suite, found: dict[str, list[ProbeOutcome]], own: Sequence[Signal]) -> Summary:
+def _summary(
+    suite: Suite, found: dict[str, list[ProbeOutcome]], own: Sequence[Signal]
+) -> SuiteSummary:
     statuses = [_status(found.get(case.id, [])) for case in suite.cases]
     counts = Counter(status.name for status in statuses)
     oldest = min((s for s in statuses if s.name == "failing"), default=Status(""))
     worst = min((s for s in own if s.is_troubled), key=severity_order, default=None)
-    return Summary(
+    return SuiteSummary(
         Counts.of(own).grade,
         max((probes[0].at for probes in found.values() if probes), default=None),
         {name: counts[name] for name in _WORST_FIRST if counts[name]},
@@ -166,7 +168,7 @@ def _summary(suite: Suite, found: dict[str, list[ProbeOutcome]], own: Sequence[S
 
 def _in_words(signal: Signal) -> str:
     if signal.state != State.BREACHED:
-        return signal.note
+        return f"“{spec_of(signal.name).title}” has no result yet ({signal.note})"
     return "; ".join(filter(None, [_reading(signal), signal.note]))
 
 
@@ -198,7 +200,7 @@ def _why_no_alert(suite: Suite, counts: Counter[str], own: Sequence[Signal]) -> 
 
 def _why_not_breached(suite: Suite, signal: Signal) -> str:
     if signal.state == State.NO_DATA:
-        return signal.note
+        return f"“{spec_of(signal.name).title}” has no result yet ({signal.note})"
     if signal.value in (None, 0 if signal.higher_is_worse else 1):
         return ""
     reading, threshold = _reading(signal), quantity(signal.threshold, signal.unit)

@@ -17,7 +17,7 @@ from monitor.stats.moments import Quantity, StratifiedMoments
 from monitor.stats.ppi import proportion
 from monitor.stats.seasonal_baseline import Residual, SeasonalBaseline
 
-MOVED_MOST = "it moved most in "
+MOVED_MOST = "it moved most in the task class "
 
 
 class _Recent(Struct, array_like=True, gc=False):

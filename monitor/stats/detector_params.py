@@ -204,6 +204,8 @@ MAX_PROBE_AGE_S = 10 * MINUTE
 MODEL_ERRORS = (0.02, 0.15, 18.0)
 # The same for a tool or a retrieval. Healthy ones often fail, as a search for a missing file does.
 MOSTLY_FAILING = (0.3, 0.8, 9.0)
+# Once such a rate has been accepted, one this much higher soon breaches again.
+EXCESS_OVER_ACCEPTED = 0.25
 # A part reports its rate from this many buckets, since a service can have a hundred tools.
 MAX_PART_BUCKETS = 12
 # With fewer tasks of several steps, a task's duration is that of its call.

@@ -44,7 +44,7 @@ class Incident(Struct, kw_only=True, omit_defaults=True):
     firings: list[Firing]
     change: Event | None = None  # that explains it
     accepted_at: float | None = None
-    undone_at: float | None = None
+    undone: list[tuple[float, float]] = []  # when each earlier Accept was made, and undone
 
     @property
     def start(self) -> float:

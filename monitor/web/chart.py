@@ -112,13 +112,19 @@ def chart_of(
         {style: drawn for style, drawn in paths.items() if drawn},
         [Spot(frame.x(s.at), y(_first(s)), s.start, s.reading, s.is_breached) for s in known],
         [(mark, frame.x(mark.start), frame.x(mark.end or mark.start)) for mark in frame.marks],
-        [(y(tick), quantity(tick, unit).removesuffix(f" {unit}")) for tick in ticks],
+        [(y(tick), _label(tick, ticks[1] - ticks[0], unit)) for tick in ticks],
         _time_ticks(frame),
     )
 
 
 def _percent(part: float, whole: float) -> float:
     return round(min(max(100 * part / whole, 0), 100), 2)
+
+
+def _label(tick: float, step: float, unit: str) -> str:
+    if unit == "usd":
+        return f"${tick:,.{0 if step >= 1 else max(2, -floor(log10(step) + 1e-9))}f}"
+    return quantity(tick, unit).removesuffix(f" {unit}")
 
 
 def _first(sample: Sample) -> float:

@@ -54,7 +54,9 @@ class _Member(NamedTuple):
 async def listing(ctx: RequestContext) -> Response:
     asked = ctx.parsed(_Listing)
     start, end = ctx.now - asked.days * DAY, asked.page * _ON_A_PAGE
-    found = await ctx.store.read(incidents.since, start, ctx.now, asked.service)
+    found = await ctx.store.read(
+        incidents.of_service, ctx.config.settings, asked.service, start, ctx.now
+    )
     if ctx.is_api:
         return ctx.show("", {"incidents": found})
     shown = found[end - _ON_A_PAGE : end]

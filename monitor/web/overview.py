@@ -34,12 +34,16 @@ async def home(ctx: RequestContext) -> Response:
     alerted = {alert.key for one in found.incidents for alert in one.signals if not alert.end}
     grades = list(map(grade, current))
     doubtful = (s for s, its in zip(current, grades, strict=True) if its in _WORTH_A_LOOK)
+    worst_first = sorted((s for s in doubtful if s.key not in alerted), key=overview.severity_order)
+    # One missing key blinds every suite, and need be told only once.
+    others = {s.note if s.blind else s.key: s for s in reversed(worst_first)}.values()
     return ctx.show(
         "home",
         found,
         asked=asked,
         counts=Counts.of_grades(grades),
-        others=sorted((s for s in doubtful if s.key not in alerted), key=overview.severity_order),
+        others=sorted(others, key=overview.severity_order),
+        other_count=len(worst_first),
         services=shown,
         service_count=len(services),
         has_more=len(matching) > end,

@@ -40,7 +40,9 @@ async def service(ctx: RequestContext) -> Response:
         raise HTTPException(400, f"The range should be one of {', '.join(RANGES)}.")
     which = asked.service, asked.environment, RANGES[asked.range]
     if not (found := await ctx.store.read(report_of, settings, *which, ctx.now)):
-        raise HTTPException(404, "No service of this name has sent a call in this period.")
+        raise HTTPException(
+            404, "No such service, or no such environment of it, is known in this period."
+        )
     charts = [] if ctx.is_api else list(filter(None, _charts(found, ctx.now)))
     return ctx.show("service", found, asked=asked, ranges=RANGES, charts=charts)
 
@@ -77,7 +79,7 @@ def _charts(found: ServiceReport, now: float) -> Iterator[Chart | None]:
         yield lines("Duration of a call", "seconds", times)
     times = {"Median": lambda p: p.ttft_p50_s, "p95": lambda p: p.ttft_p95_s}
     yield lines("Time to first token", "seconds", times, coarse)
-    yield bars("Spend", "usd", lambda p: p.cost_usd)
+    yield bars("Spend", "usd", lambda p: p.cost_usd if found.total.cost_usd else None)
     yield lines("Cost per task", "usd", {"Mean": lambda p: p.mean_task_cost_usd}, coarse)
     for kind in found.total.judged:
         yield _judged_chart(found.points, kind, coarse, now)

@@ -10,7 +10,7 @@ from starlette.responses import Response
 from monitor.core.signal import Signal
 from monitor.evals.base import Suite
 from monitor.reports.overview import severity_order
-from monitor.reports.suites import CASES_ON_A_PAGE, Summary, history_of, summary_of
+from monitor.reports.suites import CASES_ON_A_PAGE, SuiteSummary, history_of, summary_of
 from monitor.store import manual_runs, signals
 from monitor.web.overview import PageNumber
 from monitor.web.request import RequestContext, route, with_api
@@ -28,7 +28,7 @@ async def suites(ctx: RequestContext) -> Response:
     own = await _signals_by_suite(ctx)
     pairs = [(suite, target) for suite in ctx.config.suites.values() for target in suite.targets]
 
-    def read(connection: Connection) -> dict[tuple[str, str], Summary]:
+    def read(connection: Connection) -> dict[tuple[str, str], SuiteSummary]:
         return {
             (s.name, t): summary_of(connection, s, t, own[s.name, t], _MAX_PROBES // len(pairs))
             for s, t in pairs

@@ -26,7 +26,7 @@ def _time(at: float) -> Markup:
 
 def _coded(text: str) -> Markup:
     """Messages put commands and settings in backticks, for the terminal."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _slice_filter(one: SliceReport) -> dict[str, str]:
@@ -50,6 +50,7 @@ TEMPLATES.filters |= {
     "time": _time,
     "coded": _coded,
     "number": "{:,}".format,
+    "counted": lambda count, thing: f"{count:,} {thing}{'s' * (count != 1)}",
     "grade": grade,
     "pair": lambda value: (value, value),
     "words": phrases.words,

@@ -225,7 +225,7 @@ def of_routes(config, store, now, call_id):
     app = create_web_app(AppState(lambda: config, store, lambda: now, None, str))
     client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://127.0.0.1")
     unvisited = [route for route in app.routes if route not in health.ROUTES]
-    incident = store.read_now(incidents.since, now, now, SERVICE)[0].id
+    incident = store.read_now(incidents.since, now, now, {SERVICE})[0].id
     tune_interpreter()  # as the daemon does
     with asyncio.Runner() as runner:
         for method, status, pattern in requests(

@@ -84,6 +84,19 @@ def test_a_tool_that_always_fails_needs_no_baseline_and_can_be_accepted():
     assert not shop.run(5, calls("m", 10), tasks(5, tools=tools))
 
 
+def test_an_accepted_rate_of_failures_alerts_again_when_it_gets_worse():
+    shop, key = Shop(), "tool_errors/shop/track"
+
+    def run(failing):
+        return shop.run(10, calls("m", 10), tasks(5, tools={"track": Outcomes(50, failing)}))
+
+    assert run(35) == {key: "ticket"}
+    assert shop.monitor.monitors[""].accept(shop.settings, shop.signals[key])
+    assert not run(35)
+    assert shop.signals[key].baseline == pytest.approx(0.7)
+    assert run(50) == {key: "ticket"}
+
+
 @pytest.mark.parametrize(
     ("change", "signal"),
     [

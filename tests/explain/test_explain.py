@@ -94,7 +94,7 @@ def test_a_rise_in_cost_is_split(store, tmp_path):
     expected = {"price": 1, "model": 1, "cache": 1, "tokens": 1.46}
     assert found.cost_split == pytest.approx(expected, abs=0.03)
     assert (found.causes[-1].kind, found.causes[-1].value) == ("cost", "tokens")
-    assert "The 2,160 tasks since cost $" in found.spend
+    assert "2,160 tasks cost $" in found.spend
     assert "That is 1.5 times the earlier mean" in found.spend
 
 
@@ -302,3 +302,17 @@ def test_only_trouble_that_began_with_it_is_shown_beside_a_breach(store, tmp_pat
     store.write_now(signals.save, "others", others, b"")
     found = explained(store, config_in(tmp_path), "cost", {"service": "shop"})
     assert [signal.name for signal in found.related] == ["refusal"]
+
+
+def test_a_suite_that_fails_its_first_round_does_not_blame_the_provider(store, tmp_path):
+    suite = suite_in(tmp_path, "format", 10)
+    config = config_in(tmp_path, targets={"t": {"api": "openai", "model": "gpt-4.1"}})
+    store.write_now(
+        record, config, [result_of(suite, c, "fail", at=ONSET) for c in suite.cases], NOW
+    )
+    found = explained(store, config, "format_pass_rate", {"suite": "s", "target": "t"})
+    assert (found.origin.side, "provider" in {c.kind for c in found.causes}) == (
+        Side.CANNOT_TELL,
+        False,
+    )
+    assert "since its first probes" in found.origin.sentence

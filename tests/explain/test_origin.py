@@ -27,6 +27,7 @@ def test_a_few_probes_neither_clear_nor_blame(failing, count, expected):
         (STEADY, STEADY, None, Side.CANNOT_TELL),
         (WORSE, WORSE, ("error", "auth"), Side.US),
         (None, WORSE, ("prompt_version", "v2"), Side.US),
+        (UNKNOWN, WORSE, ("service_version", "2.0"), Side.US),
         (STEADY, WORSE, ("model", "unprobed"), Side.CANNOT_TELL),
     ],
 )
@@ -39,3 +40,11 @@ def test_probes_that_changed_with_the_config_do_not_blame_the_provider():
     assert conclude(WORSE, STEADY, None, set(), config_changed=True)[0] == Side.CANNOT_TELL
     overloaded = Ranked("error", "overloaded", Sums(), Sums(), 1, True, 1)
     assert conclude(WORSE, UNKNOWN, overloaded, set(), config_changed=True)[0] == Side.PROVIDER
+
+
+@pytest.mark.parametrize(
+    ("failing", "count", "expected"), [(0, 141, STEADY), (0, 2, UNKNOWN), (60, 141, UNKNOWN)]
+)
+def test_probes_with_no_past_can_clear_but_not_blame(failing, count, expected):
+    shift = shift_of([Cell(True, "", (), Sums.share(failing, count))])
+    assert movement(shift, 0.5, is_share=True) == expected

@@ -16,5 +16,6 @@ from monitor.reports.overview import grade
 )
 def test_chance_alone_marks_only_a_services_objective(about, baseline, upper, expected):
     figures = {"value": 0.88, "lower": 0.8, "upper": upper, "threshold": 0.9, "baseline": baseline}
+    figures["samples"] = 400
     signal = Signal(name="grounding", about=about, state=State.OK, higher_is_worse=False, **figures)
     assert grade(signal) == expected

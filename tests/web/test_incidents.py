@@ -58,6 +58,7 @@ def test_from_home_to_an_incident_that_is_accepted_and_undone(slowed, open_url):
     press(page, re.compile("^#1 "))
     press(page, "Undo the Accept")
     assert (slowed.breached(), page.locator("#accepted").count()) == (breached, 0)
+    assert re.search(r"(?s)Accepted\..*Accept undone", page.locator("#timeline").inner_text())
 
 
 def test_a_services_charts_have_marks_and_give_a_reading_to_a_finger(slowed, open_url):
@@ -130,10 +131,12 @@ def test_a_doubled_bill_shows_on_home_and_its_accept_leads_somewhere(empty, open
 
 
 @pytest.mark.parametrize(
-    ("upper", "why"), [(0.91, "this could be chance"), (0.895, "A burn alert follows")]
+    ("upper", "is_suspected", "why"),
+    [(0.91, False, "could be chance"), (0.895, False, "A burn alert"), (0.895, True, "not lasted")],
 )
-def test_a_missed_objective_says_why_it_has_not_alerted(empty, open_url, upper, why):
+def test_a_missed_objective_says_why_it_has_not_alerted(empty, open_url, upper, is_suspected, why):
     figures = {"value": 0.888, "lower": 0.86, "upper": upper, "threshold": 0.9, "samples": 400}
+    figures |= {"is_suspected": is_suspected, "note": "see `<b>`"}
     shop, state = Subject(service="shop"), State.OK
     show(
         empty,
@@ -142,6 +145,7 @@ def test_a_missed_objective_says_why_it_has_not_alerted(empty, open_url, upper, 
     page = open_url(empty.url)
     assert "1 signal is past its threshold" in page.locator("h1").inner_text()
     assert why in page.locator("table.signals").inner_text()
+    assert page.locator("table.signals code").inner_text() == "<b>"
 
 
 def test_the_applications_own_outage_has_its_own_runbook(tmp_path, open_url):
@@ -183,3 +187,5 @@ def test_the_applications_own_outage_has_its_own_runbook(tmp_path, open_url):
         assert "evalmon probe s --target t." in steps
         press(page, "the evidence", exact=True)
         assert page.locator("#origin").inner_text().startswith("Us")
+        assert "Availability" in open_url(f"{url}/service?service=shop").inner_text(".incidents")
+        assert page.goto(f"{url}/service?service=shop&environment=prodution").status == 404

@@ -1,10 +1,7 @@
 // The pages work without this. It finishes a search that one request could not, and takes dates
-// in the reader's zone.
+// in the reader's zone. It runs after evalmon.js, and uses its `local`.
 
 const MAX_COUNTED_UNASKED = 10_000;
-const when = new Intl.DateTimeFormat(undefined, {
-  month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23",
-});
 
 // The second click of a double click was aimed at the page before.
 document.querySelector(".asking")?.addEventListener("click", (event) => {
@@ -45,7 +42,7 @@ function useLocalDates(form) {
 function scan(address) {
   const read = async () => {
     const page = new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
-    for (const time of page.querySelectorAll("[data-at]")) time.textContent = when.format(time.dataset.at * 1000);
+    for (const time of page.querySelectorAll("[data-at]")) time.textContent = local(time.dataset.at);
     return page.getElementById("found");
   };
   if (!scans.has(address)) scans.set(address, read().catch(() => null));
@@ -70,7 +67,7 @@ async function count(summary, total, { uncounted, countedTo }, most) {
   const show = (ending) => {
     const calls = total === 1 ? "1 call matches" : `${total.toLocaleString("en")} calls match`;
     figure.textContent = total ? `${uncounted ? "At least " : ""}${calls}` : "No call matches";
-    note.textContent = uncounted ? `, counted back to ${when.format(countedTo * 1000)}.${ending}` : ".";
+    note.textContent = uncounted ? `, counted back to ${local(countedTo)}.${ending}` : ".";
   };
   button.hidden = true;
   summary.ariaBusy = true;
