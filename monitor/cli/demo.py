@@ -20,6 +20,7 @@ from monitor.cli import canary as canary_command
 from monitor.cli.incidents import print_list
 from monitor.cli.output import fail, print_table, say
 from monitor.cli.run import run_to_the_end, stop_signal
+from monitor.core.clock import DAY, HOUR
 from monitor.core.format import length_of_time, quantity
 from monitor.core.signal import State
 
@@ -27,8 +28,8 @@ if TYPE_CHECKING:
     from monitor.demo.incidents import Incident
     from monitor.reports.status import Status
 
-_HEALTHY_DAYS = 2  # enough for the baselines of hourly data; each further day delays the start
-_DAYS_BEFORE_AN_INCIDENT = 7
+_HEALTHY_S = 30 * HOUR  # baselines take a day, and each further hour delays the start
+_BEFORE_A_CANARY_S, _BEFORE_AN_INCIDENT_S = 2 * DAY, 7 * DAY
 _MAX_INCIDENTS = 5
 _HEADLINES = {
     "availability": "available",
@@ -84,15 +85,17 @@ async def _show(folder: Path, port: int | None, incident: "Incident | None") -> 
     if incident:
         say(f"{incident.story} This began {length_of_time(incident.shown_after_s)} ago.")
     is_canary = incident is not None and incident.fault.is_canary
-    days = _DAYS_BEFORE_AN_INCIDENT if incident and not is_canary else _HEALTHY_DAYS
-    say(f"Replaying {days} healthy days{' before it' * bool(incident)}...")
+    healthy_s = (
+        _BEFORE_A_CANARY_S if is_canary else _BEFORE_AN_INCIDENT_S if incident else _HEALTHY_S
+    )
+    say(f"Replaying a healthy {length_of_time(healthy_s)}{' before it' * bool(incident)}...")
 
     from monitor.demo.run import running_demo
     from monitor.demo.simulation.levels import CANARY, SERVICE
     from monitor.reports.overview import query_for
     from monitor.reports.status import status_of
 
-    async with running_demo(folder, port, incident, days) as running:
+    async with running_demo(folder, port, incident, healthy_s / DAY) as running:
         stopping, config = stop_signal(), running.daemon.reloader.config
         status = await running.daemon.store.read(status_of, config, time.time())
         say()

@@ -82,7 +82,7 @@ class IncidentTracker:
         if incident and earlier and earlier.is_recurring:
             firing, earlier.end = earlier, None
         else:
-            incident = incident or self._sharing_a_cause(firing, signal, change, now) or self._new()
+            incident = self._sharing_a_cause(firing, signal, change, now) or incident or self._new()
             firing.is_recurring = bool(earlier) and not _is_burn(firing)
             incident.firings.append(firing)
             if change:

@@ -82,8 +82,7 @@ def as_csv(found: Report) -> str:
     for one in _rows(found):
         values = asdict(one)
         values |= asdict(values["change"]) if values.get("change") else {}
-        name = one.service if isinstance(one, Service) else one.value
-        as_text = _FORMULA.sub(r"\1'", _CONTROLS.sub("\ufffd", name))
+        as_text = _FORMULA.sub(r"\1'", _CONTROLS.sub("\ufffd", _name(one)))
         writer.writerow([as_text, *map(values.get, columns)])
     return written.getvalue()
 

@@ -85,6 +85,16 @@ def test_a_judged_rates_onset_is_a_release_that_came_hours_after_its_estimate(co
     assert incident.onset == START + onset_h * HOUR
 
 
+def test_a_ticket_that_returns_with_a_new_page_joins_that_page():
+    def slowdown(hour):
+        onset = START + hour * HOUR
+        page, ticket = breach("duration", onset, True), breach("duration_p95", onset)
+        return (hour + 0.5, page), (hour + 0.8, page, ticket), (hour + 1,)
+
+    first, second = incidents_after(*slowdown(3), *slowdown(10))
+    assert (len(first.firings), len(second.firings), first.end) == (2, 2, START + 4 * HOUR)
+
+
 def test_a_ticket_that_returns_each_day_fires_twice_but_each_days_page_is_news():
     def daily(urgent):
         for day in range(9):
