@@ -22,7 +22,7 @@ _SECONDS_BETWEEN_LINES = 5
 def backtest(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="CSV or OTLP JSON lines, gzipped or not."),
+        typer.Argument(metavar="FILE", help="CSV or OTLP JSON lines, gzipped or not."),
     ],
     config_file: Annotated[
         Path | None,

@@ -24,7 +24,7 @@ _MAX_SHOWN = 200
 def baseline(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME]...", help="Suites; with --accept, signals."),
+        typer.Argument(metavar="NAME", help="Suites; with --accept, signals."),
     ] = None,
     pin: Annotated[
         bool, typer.Option("--pin", help="Run the suites, and write the gate's baseline file.")

@@ -25,7 +25,7 @@ def calibrate(
     file: Annotated[Path, typer.Argument(help="Labelled rows, as JSONL or CSV.")],
     kind: Annotated[Literal["grounding", "refusal"], typer.Option(help="What the labels say.")],
     screen: Annotated[
-        bool, typer.Option("--screen", help="Score the free screen, out of fold by group.")
+        bool, typer.Option("--screen", help="Measure the free local check instead of the judge.")
     ] = False,
     limit: Annotated[
         int | None, typer.Option(min=1, help="Use this many rows, drawn from the whole file.")
@@ -34,7 +34,7 @@ def calibrate(
     config_file: ConfigOption = DEFAULT_CONFIG,
     as_json: JsonOption = False,
 ) -> None:
-    """Measure the judge, or a screen, against rows that people have labelled."""
+    """Measure the judge, or the free local check, against rows that people have labelled."""
     from monitor.config.errors import ConfigError
     from monitor.judge.calibration import by_screen, sample
     from monitor.judge.labelled import read_labelled

@@ -40,10 +40,11 @@ def check(config_file: ConfigOption = DEFAULT_CONFIG, as_json: JsonOption = Fals
         )
         return
     if projections:
+        probes = f"{total.calls:,.0f} {'probe' if round(total.calls) == 1 else 'probes'}"
         output.print_table(_COLUMNS, (_row(config, each) for each in projections))
         say(
             f"\nProjected: {quantity(total.usd, 'usd')} a day, of which "
-            f"{quantity(total.probes_usd, 'usd')} is {total.calls:,.0f} probes and "
+            f"{quantity(total.probes_usd, 'usd')} is {probes} and "
             f"{quantity(total.judge_usd, 'usd')} is judging them, if every answer runs to its "
             "max_tokens. Repeats, triggered runs and live traffic's judging are extra."
         )

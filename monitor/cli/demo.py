@@ -34,7 +34,7 @@ _MAX_INCIDENTS = 5
 _HEADLINES = {
     "availability": "available",
     "grounding": "of claims grounded",
-    "cost": "a call",
+    "cost": "for the median task",
 }
 
 

@@ -21,7 +21,7 @@ _MAX_ENTRIES = 20
 
 def incidents(
     number: Annotated[
-        int | None, typer.Argument(metavar="[ID]", help="Show this one's timeline.")
+        int | None, typer.Argument(metavar="ID", help="Show this one's timeline.")
     ] = None,
     accept: Annotated[
         bool, typer.Option("--accept", help="Take its signals' levels as the new normal.")

@@ -16,7 +16,7 @@ _OPENAI_ROUTE = r"/(chat/completions|responses)"
 
 
 def init(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to write.")] = Path(),
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write.")] = Path(),
     provider: Annotated[
         Provider, typer.Option(case_sensitive=False, help="Who serves the model.")
     ] = Provider.ANTHROPIC,

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand, TyperGroup, TyperOption
+from typer.core import TyperArgument, TyperCommand, TyperGroup, TyperOption
 from typer.main import get_command
 
 # Each command, in the order of the help, and the module of `cli/` that has its function.
@@ -45,7 +45,16 @@ os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
 
 class _Command(TyperCommand):
     def get_params(self, ctx: Any) -> list[Any]:
-        return _with_plain_types(super().get_params(ctx))
+        parameters = _with_plain_types(super().get_params(ctx))
+        for parameter in parameters:
+            if isinstance(parameter, TyperArgument):
+                parameter.metavar = parameter.display_name_raw.upper()
+        return parameters
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        """Typer puts braces around a required argument, where a manual page has none."""
+        pieces = super().collect_usage_pieces(ctx)
+        return [piece.replace("{", "").replace("}", "") for piece in pieces]
 
 
 class _Commands(UserDict[str, Any]):

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from monitor.load import Config
 
 SuitesArgument = Annotated[
-    list[str] | None, typer.Argument(metavar="[SUITE]...", help="By default, all of them.")
+    list[str] | None, typer.Argument(metavar="SUITE", help="By default, all of them.")
 ]
 OnOption = Annotated[
     str | None,
@@ -52,7 +52,7 @@ def probe(
     targets: TargetOption = None,
     compare: Annotated[
         tuple[str, str] | None,
-        typer.Option(metavar="OLD NEW", help="Run two targets, and hold the new to the old."),
+        typer.Option(metavar="OLD NEW", help="Run two targets, and compare NEW with OLD."),
     ] = None,
     baseline_file: BaselineOption = None,
     junit: Annotated[Path | None, typer.Option(help="Write JUnit XML to this file.")] = None,

@@ -13,7 +13,7 @@ from monitor.core.clock import DAY
 
 def promote(
     call_id: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="A call, as the pages and alerts name it.")
+        str | None, typer.Argument(metavar="ID", help="A call, as the pages and alerts name it.")
     ] = None,
     bug: Annotated[str | None, typer.Option(help="The bug that the case guards against.")] = None,
     rubric: Annotated[

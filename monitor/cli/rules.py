@@ -39,7 +39,7 @@ _TOLD = {
 
 
 def rules(
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to write.")] = Path(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write.")] = Path(
         "monitoring"
     ),
     force: Annotated[bool, typer.Option("--force", help="Replace files that you edited.")] = False,

@@ -1,6 +1,8 @@
+import re
 import sys
 
 import pytest
+from rich.text import Text
 from typer.main import get_command
 from typer.testing import CliRunner
 
@@ -18,6 +20,13 @@ def test_a_flag_is_shown_without_a_value(words):
     assert (done.exit_code, "--help" in done.output) == (0, True)
     assert "bool" not in done.output
     assert "list[" not in done.output
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_arguments_are_shown_as_in_a_manual_page(name):
+    output = Text.from_ansi(CliRunner().invoke(app, [name, "--help"]).output).plain
+    for word in re.search(r"Usage: .*\[OPTIONS\](.*)", output)[1].split():
+        assert re.fullmatch(r"([A-Z]+|\[[A-Z]+\])(\.\.\.)?", word)
 
 
 def test_an_option_is_shown_with_its_value():
