@@ -12,8 +12,8 @@ Live calls, tokens and cost also carry `operation`, `agent`, `service_version` a
 `traffic.labels`.
 
 Totals are kept in the store, so they continue across restarts, unless their description says "since
-this process started". Only the leader exports what is in the store: merge the replicas before
-taking a rate, as [dashboards.md](dashboards.md#writing-your-own-queries) shows.
+this process started". Only the leader exports what is in the store. `rate` and `increase` go wrong
+on those totals, so use [this query](dashboards.md#writing-your-own-queries).
 """
 _SECTIONS = {
     "Probes": ("probe",),

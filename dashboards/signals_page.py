@@ -12,6 +12,10 @@ A signal is one watched quantity of a target, a suite or a service. It is `ok`, 
 pages. "Surely" means that the whole 95% interval is past that size. A suite's `threshold` changes
 the sizes for its own signals. [alerts.md](alerts.md) explains how a breach is decided.
 
+For errors, the Threshold in `evalmon status` is the acceptable rate, and an alert takes a rate well
+above it: `model_errors` shows 2%, and breaches at about 15%. For `traffic`, Value is the time since
+the last call, and Threshold is the silence allowed.
+
 | Signal | Means | Breaches on | Pages | Alert |
 |---|---|---|---|---|
 """
