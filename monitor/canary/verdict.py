@@ -207,6 +207,7 @@ def _read(
         unit=measure.unit,
         old_samples=round(float(difference.old_count)),
         new_samples=round(float(difference.new_count)),
+        was_proven_earlier=verdict == "worse" and not measure.is_worse(interval, tolerances),
     )
     return _Reading(measure, difference, finding)
 

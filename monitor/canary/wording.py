@@ -98,7 +98,7 @@ def cells(f: Finding) -> list[str]:
     """One for each of COLUMNS."""
     ends = f"{harm(f, f.lower, with_unit=False)} to {harm(f, f.upper, with_unit=False)}"
     return [
-        f.title,
+        f.title + " (proven at an earlier look)" * f.was_proven_earlier,
         quantity(f.old, f.unit),
         quantity(f.new, f.unit),
         harm(f, f.difference),

@@ -138,9 +138,12 @@ def _csv_rows(file: Path) -> list[tuple[int, Any]]:
     }
     # A spreadsheet gives every row as many cells as the header, and a stray separator does not.
     if {len(cells) for _, cells in body} == {len(columns)}:
-        unread |= {n for n, name in enumerate(columns) if not name and n > first_named}
+        # Under a name, it is reported as a column that is not read.
+        columns = [name or f"column_{n + 1}" * (n > first_named) for n, name in enumerate(columns)]
     rows = []
     for line, cells in body:
+        if list(map(field_name, cells)) == header.names:  # two files, one pasted under the other
+            continue
         row = {}
         for index, cell in enumerate(cells):
             # pandas saves its row numbers first, under no header.

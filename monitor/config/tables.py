@@ -94,4 +94,4 @@ def _check(header: Header, above: dict[int, str]) -> None:
     for number, line in above.items():
         if sum(bool(cell.strip()) for cell in _cells(line, header.delimiter)) >= in_a_row:
             problem = f"this looks like a row, but is above the header on line {header.line}"
-            raise TableError(number, f"{problem}; move it down, or remove it")
+            raise TableError(number, f"{problem}; move it down, or put a title in quotes")

@@ -61,6 +61,7 @@ class Finding(Struct, frozen=True):
     unit: str = "ratio"
     old_samples: int = 0
     new_samples: int = 0
+    was_proven_earlier: bool = False  # it stays `worse`, though this interval would not say so
 
 
 class Unmeasured(Struct, frozen=True):

@@ -85,7 +85,8 @@ class IncidentTracker:
             incident = self._sharing_a_cause(firing, signal, change, now) or incident or self._new()
             firing.is_recurring = bool(earlier) and not _is_burn(firing)
             incident.firings.append(firing)
-            if change:
+            # A test of each call against a limit knows its own onset better than that.
+            if change and (signal.baseline is not None or _is_judged(signal)):
                 firing.onset, firing.is_explained = change.at, True
         if change and not incident.change and change.at <= incident.start:
             incident.change = change
@@ -192,7 +193,7 @@ def _note_page(incident: Incident, firing: Firing, signal: Signal, now: float) -
 def _cause(signal: Signal, changes: Sequence[Event], now: float) -> Event | None:
     onset = signal.onset or now
     before_s, after_s = _CHANGE_BY_CALL_S if signal.baseline is None else _CHANGE_BY_HOUR_S
-    if signal.about.service and signal.corrected is not None:
+    if _is_judged(signal):
         before_s, after_s = _CHANGE_BY_VERDICT_S
     near = [
         change
@@ -202,6 +203,10 @@ def _cause(signal: Signal, changes: Sequence[Event], now: float) -> Event | None
         and onset - before_s <= change.at <= min(onset + after_s, now)
     ]
     return min(near, key=lambda change: abs(change.at - onset), default=None)
+
+
+def _is_judged(signal: Signal) -> bool:
+    return bool(signal.about.service) and signal.corrected is not None
 
 
 def _summary(signal: Signal) -> str:

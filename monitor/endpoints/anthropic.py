@@ -35,12 +35,16 @@ class MessagesEndpoint:
     def __init__(self, target: ModelTarget) -> None:
         self._target = target
         self._client = transport.http_client(target)
+        # As with its key, the vendor's variable is not for an address that the config names.
+        lines = "" if target.base_url else secret("ANTHROPIC_CUSTOM_HEADERS")
+        custom = (line.partition(":") for line in lines.splitlines())
         self._client.headers.update(
             {
                 "anthropic-version": _API_VERSION,
                 "accept": "application/json",
                 # Some compatible servers want the header, whatever is in it.
                 "authorization": f"Bearer {secret(target.key_variable) or 'none'}",
+                **{name.strip().lower(): value.strip() for name, colon, value in custom if colon},
             }
         )
 
@@ -108,7 +112,7 @@ async def _events(response: httpx.Response) -> AsyncIterator[Any]:
             raise transport.reported_error(event.data, streamed=True)
         # The SDK skips an event with no name, so a stream of those is broken for applications too.
         if event.data and event.event not in ("ping", "message"):
-            yield event.json()
+            yield {"type": event.event, **event.json()}
 
 
 def _batch_result(result: dict[str, Any]) -> ResponseRecorder | Failure:

@@ -42,7 +42,8 @@ class HttpEndpoint:
             else:
                 parts.append(json.loads(await response.aread()))
                 found_text = self._read(parts[0], into, {})
-        self._check_tool_calls_path(parts)
+        if request.tools:
+            self._check_tool_calls_path(parts)
         if not (found_text or into.tool_calls) and into.stop_reason != "refusal":
             message = f"the reply has no text at {self._paths.text!r}; see reply.text"
             raise EndpointError(ErrorClass.BAD_REPLY, message)
@@ -54,7 +55,8 @@ class HttpEndpoint:
             for found in _likely_tool_calls(part, re.findall(r"\w+", path)[-1:]):
                 message = (
                     f"the reply has nothing at {path!r}, but seems to have tool calls at "
-                    f"{found.lstrip('.') or '@'!r}; see reply.tool_calls"
+                    f"{found.lstrip('.') or '@'!r}; see reply.tool_calls. If it is right, write "
+                    f"{path} || `[]`"
                 )
                 raise EndpointError(ErrorClass.MONITOR, message)
 

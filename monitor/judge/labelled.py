@@ -27,7 +27,7 @@ class _Row(BaseModel):
     """Other columns are ignored, since labelled files carry notes of their own."""
 
     id: Text
-    group: Text = ""
+    group: Text = Field("", validation_alias=AliasChoices("group", "group_id"))
     task: Text = ""
     question: Text = Field("", validation_alias=AliasChoices(*_NAMES_OF_QUESTION))
     context: Texts = []
@@ -83,6 +83,8 @@ def _refuse_misspelt(rows: Rows) -> None:
     absent = _Row.model_fields.keys() - first_use.keys() - {"question"}
     if first_use.keys().isdisjoint(_NAMES_OF_QUESTION):
         absent.update(_NAMES_OF_QUESTION)
+    if "group_id" in first_use:
+        absent.discard("group")
     for name, place in first_use.items():
         if meant := misspelt(name, absent):
             message = f"unknown key; {did_you_mean(meant)}"

@@ -52,7 +52,8 @@ class Incident(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def onset(self) -> float:
-        return self.change.at if self.change else min(firing.onset for firing in self.firings)
+        explained = [firing for firing in self.firings if firing.is_explained and self.change]
+        return min(firing.onset for firing in explained or self.firings)
 
     @property
     def end(self) -> float | None:

@@ -2,8 +2,10 @@
 
 import pytest
 import yaml
+from typer.testing import CliRunner
 
 from monitor.cli.init import init
+from monitor.cli.main import app
 from monitor.config.errors import ConfigError
 from monitor.config.providers import Provider
 from monitor.load import load
@@ -34,3 +36,9 @@ def test_the_placeholder_for_an_azure_resource_is_not_valid(tmp_path):
     init(tmp_path, Provider.AZURE)
     with pytest.raises(ConfigError, match=r"prod\.base_url: <your-resource> is a placeholder"):
         load(tmp_path / "evalmon.yaml")
+
+
+@pytest.mark.parametrize(("model", "is_free"), [("gpt-oss-20b", True), ("gpt-4o-mini", False)])
+def test_only_a_model_that_can_run_locally_is_priced_at_nothing(tmp_path, model, is_free):
+    CliRunner().invoke(app, ["init", str(tmp_path), "--provider", "local", "--model", model])
+    assert (model in load(tmp_path / "evalmon.yaml").settings.prices) == is_free

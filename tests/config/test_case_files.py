@@ -154,6 +154,11 @@ def test_a_column_that_is_not_read_is_named_unless_it_is_plainly_notes(loaded):
     assert any("not read: banned" in line for line in suite.advice(0))
 
 
+def test_a_column_with_no_header_is_named_and_a_repeated_header_is_no_case(loaded):
+    suite = loaded(files("c.csv", "id,input,\na,Hi,voucher\nID,Input,\nb,Ho,")).suites["s"]
+    assert ([case.id for case in suite.cases], suite.unread_columns) == (["a", "b"], ("column_3",))
+
+
 def _files(kind, name, text, more=""):
     suite = f"name: s\nkind: {kind}\ncases: {name}\n{more}"
     return {"evalmon.yaml": "suites: s.yaml", "s.yaml": suite, name: text}

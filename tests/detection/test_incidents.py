@@ -85,6 +85,13 @@ def test_a_judged_rates_onset_is_a_release_that_came_hours_after_its_estimate(co
     assert incident.onset == START + onset_h * HOUR
 
 
+def test_an_outage_is_not_dated_from_a_release_that_calls_survived():
+    release = events.Event(START - 100, "prompt_version", "shop", "v1", "v2")
+    down = replace(breach("availability", START, True), baseline=None)
+    [incident] = IncidentTracker(Settings()).observe("shop", [down], [release], START + 200)
+    assert (incident.onset, incident.change) == (START, release)
+
+
 def test_a_ticket_that_returns_with_a_new_page_joins_that_page():
     def slowdown(hour):
         onset = START + hour * HOUR

@@ -2,6 +2,7 @@ import pytest
 
 from monitor.core.call import Usage
 from tests.endpoints.wire import STREAM, healthy, request, send, sse, target, whole
+from tests.support.suites import TOOLS
 
 
 def test_a_json_reply_gives_text_context_model_and_usage(answered):
@@ -133,7 +134,9 @@ def test_arguments_may_be_called_parameters(answered):
     ],
 )
 def test_a_mistyped_path_to_tool_calls_is_not_taken_for_no_call(answered, reply, found):
-    call = answered("http", reply, reply={"text": "text", "tool_calls": "usedd"})
+    paths = {"text": "text", "tool_calls": "usedd"}
+    assert answered("http", reply, reply=paths).error is None  # no tool is being tested
+    call = answered("http", reply, reply=paths, asked=request(tools=TOOLS))
     assert call.error.kind == "monitor"
     assert f"at {found!r}; see reply.tool_calls" in call.error.message
 
@@ -149,5 +152,7 @@ def test_a_mistyped_path_to_tool_calls_is_not_taken_for_no_call(answered, reply,
 )
 def test_a_reply_may_have_no_tool_calls(answered, more):
     paths = {"text": "text", "tool_calls": "used"}
-    call = answered("http", whole({"text": "Done", **more}), reply=paths)
+    call = answered(
+        "http", whole({"text": "Done", **more}), reply=paths, asked=request(tools=TOOLS)
+    )
     assert (call.error, call.content.tool_calls) == (None, ())

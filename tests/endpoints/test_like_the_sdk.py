@@ -5,6 +5,8 @@ import asyncio
 import anthropic
 import pytest
 
+from monitor.config.targets import ModelTarget
+from monitor.endpoints.anthropic import MessagesEndpoint
 from monitor.endpoints.sender import Sender
 from tests.endpoints.wire import MODEL, NOW, request, target, whole
 
@@ -47,3 +49,12 @@ def test_a_request_is_the_sdks(wire, monkeypatch, name, path):
         by_sdk(sdk)
     own, sdks = server.received
     assert meaning(own) == meaning(sdks)
+
+
+@pytest.mark.parametrize("is_in_config", [False, True])
+def test_the_sdks_custom_headers_go_only_where_its_key_would(monkeypatch, is_in_config):
+    monkeypatch.setenv("ANTHROPIC_CUSTOM_HEADERS", "X-Team: sre\nanthropic-beta: a:b")
+    own = {"base_url": "http://127.0.0.1:1"} if is_in_config else {}
+    sent = MessagesEndpoint(ModelTarget(api="anthropic", model="m", **own))._client.headers
+    expected = (None, None) if is_in_config else ("sre", "a:b")
+    assert (sent.get("x-team"), sent.get("anthropic-beta")) == expected

@@ -14,7 +14,8 @@ _traces = count(1)
 
 def attempt(start, end, fails=False, question="Why?", headers=None):
     trace = next(_traces)
-    attributes = chat(f"c{trace}", None if fails else (100, 10)) | text(question)
+    attributes = chat(f"c{trace}", None if fails else (100, 10))
+    attributes |= text(question) if question else {}
     attributes |= {"litellm.model_group": "main", "hidden_params": json.dumps(headers)}
     error = "Error code: 503 - overloaded" if fails else None
     return span("litellm", attributes, start, end, trace=trace, error=error)
@@ -54,6 +55,12 @@ def test_attempts_that_all_fail_are_one_failed_task():
 )
 def test_another_requests_success_excuses_no_failure(other):
     assert outcomes(attempt(0, 1, fails=True), other) == {"ok": 1, "error": 1}
+
+
+@pytest.mark.parametrize("question", ["redacted-by-litellm", None])
+def test_requests_whose_prompts_are_not_logged_are_never_joined(question):
+    attempts = [attempt(n, n + 1, fails=n < 3, question=question) for n in range(4)]
+    assert outcomes(*attempts) == {"ok": 1, "error": 3}
 
 
 def test_one_success_excuses_one_of_several_equal_requests():

@@ -20,6 +20,7 @@ _OPERATIONS = {
     **{name: name for name in ("rerank", "speech", "transcription", "moderation")},
 }
 _FETCHES = ("get_responses", "aget_responses")
+_WITHHELD = "redacted-by-litellm"
 _FIRST_ATTEMPT = '"x-litellm-attempted-retries": 0, "x-litellm-attempted-fallbacks": 0'
 _PYTHON_TO_JSON = (("'", '"'), ("None", "null"), ("True", "true"), ("False", "false"))
 
@@ -51,7 +52,9 @@ def meter(span: Span) -> CallFields | None:
     is_alone = not (span.is_log or found.is_gateway or any(span.record.parent_span_id))
     is_routed = is_alone and span.text("litellm.model_group")
     if is_routed and not span.mentions(_FIRST_ATTEMPT, "hidden_params"):
-        found.prompt_key = crc32(span.text("gen_ai.input.messages").encode())
+        # With message logging off, every request would pass for a retry of the one before.
+        prompt = span.text("gen_ai.input.messages")
+        found.prompt_key = crc32(prompt.encode()) if prompt and _WITHHELD not in prompt else None
 
     if raw := _usage_object(span.text(_USAGE)):
         set_raw_usage(found, raw, found.billing.tier)
