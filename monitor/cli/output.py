@@ -4,7 +4,6 @@ Commands import the rest of evalmon only once they run, so that `--help` is inst
 """
 
 import os
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -15,6 +14,8 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple, NoReturn
 import msgspec
 import typer
 from rich.cells import cell_len
+
+from monitor.core.format import UNPRINTABLE
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -30,8 +31,6 @@ UrlOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 COULD_NOT_MEASURE = 2
-# Escape sequences could redraw the terminal, and direction marks could reorder it.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _WIDTH_IN_A_PIPE = 200
 
 
@@ -42,7 +41,8 @@ class Styled(NamedTuple):
 
 def text(content: object, style: str = "") -> Styled:
     """Anything from a user or a model goes through here, so that it stays text."""
-    return Styled(_CONTROLS.sub("\ufffd", str(content)), style)
+    # Escape sequences could redraw the terminal, and direction marks could reorder it.
+    return Styled(UNPRINTABLE.sub("\ufffd", str(content)), style)
 
 
 def console(stderr: bool = False) -> "Console":

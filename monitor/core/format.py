@@ -7,7 +7,11 @@ from monitor.core.clock import DAY, HOUR, MINUTE
 
 NOTHING = "-"
 _PLAIN = re.compile(r"(?:[^\W_]|(?<=[^\W_])_(?=[^\W_])|[ ,;%()+-]|[.:](?![^\s\d])|\$(?=\d))*")
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# Control characters, and those that turn the direction of text. The first spares tabs and lines.
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+NOT_IN_A_LINE = re.compile(f"[\t\n]|{UNPRINTABLE.pattern}")
+# Some spreadsheets split a line at semicolons, so a formula could also begin after one.
+_FORMULA = re.compile(r'(^|;)(?=[\s"]*[-=+@\uff0b\uff0d\uff1d\uff20])')
 
 
 def quantity(value: float | None, unit: str) -> str:
@@ -38,6 +42,10 @@ def length_of_time(seconds: float) -> str:
     return f"{max(seconds, 0):.0f} s"
 
 
+def without_formulas(cell: str) -> str:
+    return _FORMULA.sub(r"\1'", cell)
+
+
 def markdown_table(columns: tuple[str, ...], rows: Iterable[Iterable[str]]) -> list[str]:
     def line(cells: Iterable[str]) -> str:
         return f"| {' | '.join(cells)} |"
@@ -51,7 +59,7 @@ def markdown_table(columns: tuple[str, ...], rows: Iterable[Iterable[str]]) -> l
 
 def markdown_text(content: str) -> str:
     """Only a code span stops GitHub from making links, mentions and images of a model's words."""
-    content = _UNPRINTABLE.sub(" ", content)
+    content = NOT_IN_A_LINE.sub(" ", content)
     if _PLAIN.fullmatch(content):
         return content
     fence = "`" * (1 + max(map(len, re.findall("`+", content)), default=0))

@@ -6,7 +6,14 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 from urllib.parse import quote
 
-from monitor.core.format import NOTHING, length_of_time, markdown_table, markdown_text, quantity
+from monitor.core.format import (
+    NOTHING,
+    UNPRINTABLE,
+    length_of_time,
+    markdown_table,
+    markdown_text,
+    quantity,
+)
 from monitor.core.signal import Signal
 from monitor.detection.specs import spec_of
 from monitor.explain import phrases
@@ -197,9 +204,6 @@ def _call(call: CallReport) -> Iterator[Block]:
         yield Link("Trace", call.trace_url)
 
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
 def markdown(found: Explanation) -> str:
     blocks = [*outline(found), Line(f"As it stood at {moment(found.at)}.")]
     return "\n\n".join(map(_written, blocks)) + "\n"
@@ -216,7 +220,7 @@ def _written(block: Block) -> str:
         case Table(columns, rows):
             return "\n".join(markdown_table(columns, rows))
         case Quotation(label, _):
-            text = _UNPRINTABLE.sub(" ", "".join(piece.text for piece in block.bracketed()))
+            text = UNPRINTABLE.sub(" ", "".join(piece.text for piece in block.bracketed()))
             fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
             return f"{label}:\n\n{fence}text\n{text}\n{fence}"
 

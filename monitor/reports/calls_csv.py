@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection
 
 from monitor.core.call import Content
+from monitor.core.format import without_formulas
 from monitor.core.rollup import AGENT, ENVIRONMENT, OPERATION, SERVICE_VERSION
 from monitor.load import Config
 from monitor.store import browsing, call_search
@@ -23,7 +24,6 @@ _COLUMNS = (
     *("ttft_s", "total_s", "cost_usd", "request_id", "trace_id", "question", "answer"),
     *("error", "input_tokens", "output_tokens"),
 )
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")  # noqa: RUF001
 # Such as 1.10, 007 or 3/4, but not a whole number that a spreadsheet would show as it is.
 _NUMBER_OR_DATE = re.compile(r"(?!(?:0|[1-9]\d{0,10})$)[$.]?\d[\d.,/:%eE -]{0,40}")
 
@@ -79,5 +79,4 @@ def _as_text(cell: str) -> str:
         and len(units := cell.encode("utf-16-le")) > 2 * _MAX_IN_A_CELL
     ):
         cell = f"{units[: 2 * _MAX_IN_A_CELL].decode('utf-16-le', 'ignore')} […]"
-    is_at_risk = cell.lstrip().startswith(_FORMULA_STARTS) or _NUMBER_OR_DATE.fullmatch(cell)
-    return f"'{cell}" if is_at_risk else cell
+    return f"'{cell}" if _NUMBER_OR_DATE.fullmatch(cell) else without_formulas(cell)

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import accumulate, pairwise
@@ -10,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import asdict, astuple
 
-from monitor.core.format import NOTHING, markdown_table, quantity
+from monitor.core.format import NOT_IN_A_LINE, NOTHING, markdown_table, quantity, without_formulas
 from monitor.reports.cost_change import Change
 from monitor.reports.report import Attainment, Figures, Group, Report, Service, Total
 
@@ -18,9 +17,6 @@ _NO_VALUE = "(none)"
 _FIGURES = ">Spend", ">Before", ">Calls", ">Tasks", ">Input tokens", ">Output tokens", ">Unpriced"
 _CAUSES = ">Change", ">Volume", ">Tokens a task", ">Model mix", ">Cache", ">Price"
 _SLO = "SLO", "Of", ">Objective", ">Attained", ">Events", ">Error budget left", "Met", "Incidents"
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-# Some spreadsheets split a line at semicolons, so a formula could also begin after one.
-_FORMULA = re.compile(r'(^|;)(?=[\s"]*[-=+@\uff0b\uff0d\uff1d\uff20])')
 
 
 class Table(NamedTuple):
@@ -82,7 +78,7 @@ def as_csv(found: Report) -> str:
     for one in _rows(found):
         values = asdict(one)
         values |= asdict(values["change"]) if values.get("change") else {}
-        as_text = _FORMULA.sub(r"\1'", _CONTROLS.sub("\ufffd", _name(one)))
+        as_text = without_formulas(NOT_IN_A_LINE.sub("\ufffd", _name(one)))
         writer.writerow([as_text, *map(values.get, columns)])
     return written.getvalue()
 

@@ -40,7 +40,7 @@ _MAX_HOURS_BY_MINUTES = 6
 _USUAL_DAYS = 7
 
 
-class Figures(Struct, kw_only=True, omit_defaults=True):
+class PeriodFigures(Struct, kw_only=True, omit_defaults=True):
     """Of the time from `start`. Five minutes have only the first four, and the mean duration."""
 
     start: float
@@ -68,7 +68,7 @@ class Figures(Struct, kw_only=True, omit_defaults=True):
         return self.failed_tasks / self.tasks if self.tasks > 0 else None
 
 
-class ModelUse(Struct, frozen=True):
+class ModelFigures(Struct, frozen=True):
     model: str
     calls: int
     failed_calls: int
@@ -79,7 +79,7 @@ class ModelUse(Struct, frozen=True):
     cost_usd: float
 
 
-class ToolUse(Struct, frozen=True):
+class ToolFigures(Struct, frozen=True):
     tool: str
     calls: int
     failed_calls: int
@@ -92,11 +92,11 @@ class ServiceReport(Struct, frozen=True, kw_only=True):
     environments: list[str]  # that the figures are of
     all_environments: list[str]
     step_s: float
-    total: Figures
-    points: list[Figures]
-    five_minutes: list[Figures]  # of a short period
-    models: list[ModelUse]
-    tools: list[ToolUse]
+    total: PeriodFigures
+    points: list[PeriodFigures]
+    five_minutes: list[PeriodFigures]  # of a short period
+    models: list[ModelFigures]
+    tools: list[ToolFigures]
     changes: list[Event]
     incidents: list[incidents.IncidentReport]
     signals: list[Signal]
@@ -105,7 +105,7 @@ class ServiceReport(Struct, frozen=True, kw_only=True):
 class Lately(NamedTuple):
     """For one row of a list of services."""
 
-    figures: Figures  # since the start of the last hour
+    figures: PeriodFigures  # since the start of the last hour
     usual_task_cost_usd: float | None  # over the week before today
 
     @property
@@ -197,10 +197,10 @@ def _chosen(known: Collection[str], asked: str, is_production: Callable[[str], b
     return [asked] if asked else list(filter(is_production, known)) or list(known)
 
 
-def _figures(start: float, summary: Summary) -> Figures:
+def _figures(start: float, summary: Summary) -> PeriodFigures:
     total = summary.total
     rates = {kind: judged.unit_rate() for kind, judged in sorted(summary.judged.items())}
-    return Figures(
+    return PeriodFigures(
         start=start,
         calls=round(total.calls),
         failed_calls=round(total.errors),
@@ -224,7 +224,7 @@ def _mean_task_cost(total: Sums) -> float | None:
 
 def _five_minutes(
     connection: Connection, service: str, environments: Iterable[str], start: float, now: float
-) -> list[Figures]:
+) -> list[PeriodFigures]:
     every, chats = (defaultdict[float, FiveMinutes](FiveMinutes) for _ in range(2))
     for hour, key, rollup in rollups.between(connection, service, start, now):
         if key.label(ENVIRONMENT) in environments:
@@ -234,7 +234,7 @@ def _five_minutes(
                 if not key.label(OPERATION):
                     chats[at] += part
     return [
-        Figures(
+        PeriodFigures(
             start=at,
             calls=own.calls,
             failed_calls=own.errors,
@@ -246,9 +246,9 @@ def _five_minutes(
     ]
 
 
-def _models(summary: Summary) -> list[ModelUse]:
+def _models(summary: Summary) -> list[ModelFigures]:
     used = [
-        ModelUse(
+        ModelFigures(
             model,
             round(own.calls),
             round(own.errors),
@@ -264,6 +264,6 @@ def _models(summary: Summary) -> list[ModelUse]:
     return sorted(used, key=lambda one: (-one.cost_usd, -one.calls))
 
 
-def _tools(summary: Summary) -> list[ToolUse]:
-    used = [ToolUse(n, o.count, o.bad, o.total / o.count) for n, o in summary.tools.items()]
+def _tools(summary: Summary) -> list[ToolFigures]:
+    used = [ToolFigures(n, o.count, o.bad, o.total / o.count) for n, o in summary.tools.items()]
     return sorted(used, key=lambda one: (-one.failed_calls, -one.calls))

@@ -17,7 +17,7 @@ _VALUE_TICKS = 4
 _BAR_WIDTH = 0.8
 
 
-class Sample(NamedTuple):
+class DataPoint(NamedTuple):
     at: float  # where it is drawn
     start: float  # the time that its reading is given with
     values: Mapping[str, float | None]  # by the style of their line, or "bars"
@@ -38,7 +38,7 @@ class Mark(NamedTuple):
 class Frame(NamedTuple):
     start: float
     end: float
-    step_s: float  # samples further apart than this are not joined
+    step_s: float  # points further apart than this are not joined
     marks: Sequence[Mark] = ()
     max_ticks: int = 6
 
@@ -68,12 +68,12 @@ def chart_of(
     title: str,
     unit: str,
     legend: Mapping[str, str],
-    samples: Iterable[Sample],
+    data: Iterable[DataPoint],
     frame: Frame,
     from_zero: bool = False,
 ) -> Chart | None:
     """A time without data is a gap, never a line drawn across it."""
-    known = [s for s in samples if any(value is not None for value in s.values.values())]
+    known = [s for s in data if any(value is not None for value in s.values.values())]
     if not known:
         return None
     ticks = _value_ticks(known, unit, from_zero)
@@ -127,8 +127,8 @@ def _label(tick: float, step: float, unit: str) -> str:
     return quantity(tick, unit).removesuffix(f" {unit}")
 
 
-def _first(sample: Sample) -> float:
-    return next(value for value in sample.values.values() if value is not None)
+def _first(one: DataPoint) -> float:
+    return next(value for value in one.values.values() if value is not None)
 
 
 def _time_ticks(frame: Frame) -> list[tuple[float, float, str]]:
@@ -141,11 +141,11 @@ def _time_ticks(frame: Frame) -> list[tuple[float, float, str]]:
     ]
 
 
-def _value_ticks(samples: Sequence[Sample], unit: str, from_zero: bool) -> list[float]:
+def _value_ticks(data: Sequence[DataPoint], unit: str, from_zero: bool) -> list[float]:
     """Round values that take in every line, but not the odd interval that is far wider."""
-    lines = [value for s in samples for value in s.values.values() if value is not None]
-    lowers = sorted(s.interval[0] for s in samples if s.interval)
-    uppers = sorted((s.interval[1] for s in samples if s.interval), reverse=True)
+    lines = [value for s in data for value in s.values.values() if value is not None]
+    lowers = sorted(s.interval[0] for s in data if s.interval)
+    uppers = sorted((s.interval[1] for s in data if s.interval), reverse=True)
     lines += [v for ends in (lowers, uppers) for v in ends[len(ends) // 10 :][:1]]
     low, high = 0 if from_zero else min(lines), max(lines)
     if high - low < (least := _VALUE_TICKS if unit == "calls" else abs(high) / 50 or 0.02):

@@ -12,8 +12,8 @@ from monitor.core.format import length_of_time, quantity
 from monitor.core.rollup import FIVE_MINUTES_S
 from monitor.detection.specs import of_judged
 from monitor.explain.phrases import words
-from monitor.reports.service import RANGES, Figures, ServiceReport, report_of
-from monitor.web.chart import Chart, Frame, Mark, Sample, chart_of
+from monitor.reports.service import RANGES, PeriodFigures, ServiceReport, report_of
+from monitor.web.chart import Chart, DataPoint, Frame, Mark, chart_of
 from monitor.web.request import RequestContext, with_api
 
 _MAX_MARKS = 100
@@ -25,7 +25,7 @@ _STEP_NAMES: dict[float, str] = {
     DAY: "1 day",
 }
 
-_Read = Callable[[Figures], float | None]
+_Read = Callable[[PeriodFigures], float | None]
 
 
 class _Asked(Struct):
@@ -54,14 +54,14 @@ def _charts(found: ServiceReport, now: float) -> Iterator[Chart | None]:
     coarse, each = frame._replace(step_s=found.step_s), _STEP_NAMES[step_s].removeprefix("1 ")
 
     def bars(title: str, unit: str, read: _Read) -> Chart | None:
-        samples = _samples(points, frame, unit, {"bars": ("", read)}, now)
-        return chart_of(f"{title} each {each}", unit, {"bars": ""}, samples, frame, True)
+        data = _data(points, frame, unit, {"bars": ("", read)}, now)
+        return chart_of(f"{title} each {each}", unit, {"bars": ""}, data, frame, True)
 
     def lines(title: str, unit: str, reads: Mapping[str, _Read], on: Frame = frame) -> Chart | None:
         styled = dict(zip(_STYLES, reads.items(), strict=False))
-        samples = _samples(points if on is frame else found.points, on, unit, styled, now)
+        data = _data(points if on is frame else found.points, on, unit, styled, now)
         legend = {style: name for style, (name, _) in styled.items()}
-        return chart_of(title, unit, legend, samples, on, True)
+        return chart_of(title, unit, legend, data, on, True)
 
     yield bars("Calls", "calls", lambda p: p.calls)
     failures: dict[str, _Read] = {
@@ -91,39 +91,41 @@ def _bad_feedback(name: str) -> _Read:
     return lambda p: own.bad / own.count if (own := p.feedback.get(name)) else None
 
 
-def _samples(
-    points: Sequence[Figures],
+def _data(
+    points: Sequence[PeriodFigures],
     frame: Frame,
     unit: str,
     reads: Mapping[str, tuple[str, _Read]],
     now: float,
-) -> Iterator[Sample]:
+) -> Iterator[DataPoint]:
     for point in points:
         values = {style: read(point) for style, (_, read) in reads.items()}
         known = ((reads[style][0], v) for style, v in values.items() if v is not None)
         reading = ", ".join(f"{name} {quantity(value, unit)}".strip() for name, value in known)
-        yield _sample(point, frame, values, reading, now)
+        yield _data_point(point, frame, values, reading, now)
 
 
-def _judged_chart(points: Sequence[Figures], kind: str, frame: Frame, now: float) -> Chart | None:
-    spec, samples = of_judged(kind), []
+def _judged_chart(
+    points: Sequence[PeriodFigures], kind: str, frame: Frame, now: float
+) -> Chart | None:
+    spec, data = of_judged(kind), []
     for point in points:
         if rate := point.judged.get(kind):
             value, lower, upper = rate.value, rate.lower, rate.upper
             if not spec.higher_is_worse:
                 value, lower, upper = 1 - value, 1 - upper, 1 - lower
             reading = f"{quantity(value, 'ratio')}, from {rate.judged:,} verdicts"
-            sample = _sample(point, frame, {"value": value}, reading, now)
-            samples.append(sample._replace(interval=(lower, upper)))
-    return chart_of(spec.title, "ratio", {"value": spec.measurement.label}, samples, frame)
+            one = _data_point(point, frame, {"value": value}, reading, now)
+            data.append(one._replace(interval=(lower, upper)))
+    return chart_of(spec.title, "ratio", {"value": spec.measurement.label}, data, frame)
 
 
-def _sample(
-    point: Figures, frame: Frame, values: Mapping[str, float | None], reading: str, now: float
-) -> Sample:
+def _data_point(
+    point: PeriodFigures, frame: Frame, values: Mapping[str, float | None], reading: str, now: float
+) -> DataPoint:
     start, end = point.start, point.start + frame.step_s
     length = f"{length_of_time(now - start)} so far" if end > now else _STEP_NAMES[frame.step_s]
-    return Sample((start + min(end, frame.end)) / 2, start, values, f"{length}: {reading}")
+    return DataPoint((start + min(end, frame.end)) / 2, start, values, f"{length}: {reading}")
 
 
 def _marks(found: ServiceReport, now: float) -> list[Mark]:

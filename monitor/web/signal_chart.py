@@ -7,7 +7,7 @@ from monitor.core.clock import HOUR
 from monitor.core.format import quantity
 from monitor.core.signal import Signal, State
 from monitor.store.signals import Point
-from monitor.web.chart import Chart, Frame, Mark, Sample, chart_of
+from monitor.web.chart import Chart, DataPoint, Frame, Mark, chart_of
 
 _MAX_POINTS = 240
 _MIN_S = 4 * HOUR
@@ -19,10 +19,10 @@ def signal_chart(
 ) -> Chart | None:
     stride = ceil(len(history) / _MAX_POINTS) or 1
     points = [p for p in history[::-stride][::-1] if p.value is not None and _is_current(p, signal)]
-    samples = [_sample(point, signal.unit, now) for point in points]
-    start = min([now - _MIN_S, *(sample.at for sample in samples[:1])])
+    data = [_data_point(point, signal.unit, now) for point in points]
+    start = min([now - _MIN_S, *(one.at for one in data[:1])])
     onset = [Mark("onset", "Onset", signal.onset, ended or now)] if signal.onset else []
-    return chart_of("", signal.unit, _LEGEND, samples, Frame(start, now, stride * HOUR, onset))
+    return chart_of("", signal.unit, _LEGEND, data, Frame(start, now, stride * HOUR, onset))
 
 
 def _is_current(point: Point, signal: Signal) -> bool:
@@ -34,7 +34,7 @@ def _is_current(point: Point, signal: Signal) -> bool:
     )
 
 
-def _sample(point: Point, unit: str, now: float) -> Sample:
+def _data_point(point: Point, unit: str, now: float) -> DataPoint:
     reading, interval = quantity(point.value, unit), None
     if point.lower is not None and point.upper is not None:
         interval = point.lower, point.upper
@@ -42,4 +42,4 @@ def _sample(point: Point, unit: str, now: float) -> Sample:
         reading += f" ({ends}), from {point.samples:,}"
     values = {style: getattr(point, style) for style in _LEGEND}
     at = min((point.hour + 1) * HOUR, now)
-    return Sample(at, at, values, reading, interval, point.state == State.BREACHED)
+    return DataPoint(at, at, values, reading, interval, point.state == State.BREACHED)

@@ -93,6 +93,12 @@ def test_a_spreadsheet_gets_no_formula(tmp_path, text):
     assert (row["question"], row["total_s"]) == (f"'{text}Returns?", "1.5")
 
 
+def test_no_formula_follows_a_semicolon(tmp_path):
+    with site_in(tmp_path) as site:
+        site.store.write_now(add_incident, "a;=1+1")
+        assert "a;'=1+1Returns?" in site.client.get("/calls.csv").text
+
+
 def test_a_spreadsheet_has_the_whole_answer(tmp_path):
     with site_in(tmp_path) as site:
         call = site.store.write_now(add_incident, "word " * 100)
