@@ -267,7 +267,7 @@ def _origin(
             _figure(one.shift.before, measurement),
             _figure(one.shift.after, measurement),
             one.movement,
-            one.reading.since or split,
+            float(one.reading.since or split),
         )
         for one in measured
     ]

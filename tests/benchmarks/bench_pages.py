@@ -119,7 +119,7 @@ def add_tasks(connection, now):
     """One has as many steps as are kept."""
 
     def outline(number, count):
-        steps = [Step("tool", "search", now + n, 1.0, "ok") for n in range(count)]
+        steps = [Step("search", "tool", now + n, 1.0, "ok") for n in range(count)]
         at, ending = now - 10 * number, "step" * (number % 10 == 0)
         return Outline(f"{number:032x}", SERVICE, {}, at, ending, count, count, steps)
 

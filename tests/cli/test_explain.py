@@ -67,6 +67,6 @@ def test_a_missing_token_is_named(tmp_path, monkeypatch):
 def test_having_nothing_to_explain_is_no_failure_but_a_wrong_name_is(site):
     (signal,) = site.store.read_now(signals.current, NOW)
     healthy = signals.replace(signal, state=signals.State.OK, onset=None)
-    site.store.write_now(signals.save, "shop", [healthy], b"")
+    site.store.write_now(signals.save, signal.about.id, [healthy], b"")
     assert (explain().exit_code, explain("absent").exit_code) == (0, 2)
     assert "Nothing is breached" in explain().stderr

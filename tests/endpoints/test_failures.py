@@ -44,6 +44,7 @@ def test_a_status_gives_its_class_and_is_never_retried(wire, api, monkeypatch):
             f"HTTP {status}: some_error: No.",
             status,
             7,
+            False,
         )
         assert (call.request_id, call.unpriced) == ("r1", False)
     assert len(server.received) == len(classes)

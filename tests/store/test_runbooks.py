@@ -30,7 +30,6 @@ SPANS = re.findall(r"`([^`]+)`", re.sub(r"(?s)```.*?```", "", TEXT))
 # They need systemd, the host's kernel log, or a cluster's metrics-server.
 CANNOT_RUN = ("systemctl ", "journalctl ", "dmesg", "kubectl -n evalmon top ")
 FOR_A_STOPPED_DAEMON = ("evalmon backup --salvage", "evalmon restore")
-NOT_IN_THE_DEMO = ("explain bad_feedback", "explain empty_retrievals")
 
 
 def lines_in(language):
@@ -111,6 +110,7 @@ def test_beside_a_running_daemon(demo):
         "LABEL OLD NEW": f"{CANARY.label} {CANARY.old} {CANARY.new}",
         "SERVICE": CANARY.service,
         "OLD NEW": " ".join(list(demo.config.settings.targets)[:2]),
+        "PROVIDER": target,
         "ID": call,
         "SIGNAL": f"ttft/latency/{target}/short",
         "SUITE": "heartbeat",
@@ -120,12 +120,6 @@ def test_beside_a_running_daemon(demo):
     def follow(command):
         env = {STAND_IN_KEY: "simulated"}
         done = shell(command, values, env, cwd=folder, check=False, timeout=400)
-        if command.endswith(NOT_IN_THE_DEMO):
-            assert "No signal matches" in done.stderr
-            return None
-        # Nothing is breached here, so a name that several signals share leads to a list of them.
-        if listed := re.search(r"signals match .*\nTry one of these:\n +(\S+)", done.stderr):
-            return follow(f"evalmon explain {listed[1]}")
         # The gate exits with 1 when it has measured and found a failure.
         allowed = (0, 1) if "probe" in command.split() else (0,)
         # The demo's provider fails a call now and then, and the gate says so with 2.
@@ -135,7 +129,6 @@ def test_beside_a_running_daemon(demo):
             allowed = (2,)
         assert done.returncode in allowed, command + done.stdout + done.stderr
         assert "Traceback" not in done.stderr
-        return None
 
     # Side by side, and before anything changes a suite. Comparing takes longest, so it goes first.
     reading = [command for command in BESIDE_THE_DAEMON if " promote " not in command]
