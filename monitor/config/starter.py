@@ -5,12 +5,12 @@ import re
 from pathlib import Path
 
 from monitor.config.providers import Preset
+from monitor.core.model_names import without_route
+from monitor.core.pricing import PROPRIETARY
 
 _PACKAGE = Path(__file__).parent.parent
 _CONFIG = _PACKAGE / "config" / "starter.yaml"
 _IGNORED = _PACKAGE / "config" / "starter.gitignore"
-# Behind a local address, these can only be a gateway's, and are billed.
-_HOSTED_ONLY = re.compile(r"(?:^|[/.])(?:gpt-\d|o\d|claude|gemini|grok)")
 
 
 def suites_folder() -> Path:
@@ -37,7 +37,8 @@ def _config(preset: Preset) -> str:
         "target": target(preset.model, "    "),
         "judge": target(preset.judge or preset.model, "  "),
         "prices": f"prices:\n  {_scalar(preset.model)}: {{input: 0, output: 0}}"
-        if preset.is_free and not _HOSTED_ONLY.search(preset.model)
+        # Behind a local address, a proprietary model can only be a gateway's, and is billed.
+        if preset.is_free and not PROPRIETARY.match(without_route(preset.model).lower())
         else "# prices:\n#   my-model: {input: 0.2, output: 0.8}",
     }
     return re.sub(r"<(\w+)>", lambda mark: parts[mark[1]], _CONFIG.read_text(encoding="utf-8"))

@@ -26,7 +26,7 @@ _BY_NAME = "litellm"
 _NO_VENDOR = ("", "anthropic", "openai", "azure", "langchain", "litellm", "strands-agents")
 _SELF_HOSTED = ("ollama", "ollama_chat", "vllm", "hosted_vllm", "sglang", "lm_studio", "llama_cpp")
 # Only its maker sets such a model's price. One with open weights has a price at each host.
-_PROPRIETARY = re.compile(r"claude|gemini|grok|gpt-(?!oss)|o\d|text-embedding-(3|ada)")
+PROPRIETARY = re.compile(r"claude|gemini|grok|gpt-(?!oss)|o\d|text-embedding-(3|ada)")
 _SPELLINGS = {"x_ai": "x-ai", "fireworks_ai": "fireworks", "moonshot": "moonshotai"}
 
 
@@ -163,7 +163,7 @@ def _listed_model(provider: str, name: str) -> "ModelInfo | None":
     if provider not in _SELF_HOSTED:
         if BEDROCK_ID.match(bare):
             places.append(("aws", bare))
-        elif provider in _NO_VENDOR or _PROPRIETARY.match(bare.lower()):
+        elif provider in _NO_VENDOR or PROPRIETARY.match(bare.lower()):
             maker = "openai" if bare.startswith("text-embedding-") else _BY_NAME
             places += [(_BY_NAME, name), (maker, bare), (maker, known_name(name))]
     for provider_id, model in places:

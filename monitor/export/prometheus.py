@@ -4,7 +4,7 @@ prometheus-client's own writer sorts and escapes a series' labels again for each
 which takes most of a scrape's time. A test holds the two to the same meaning.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import accumulate
 
@@ -19,8 +19,6 @@ CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 # Each chunk costs a wait for Python's lock, twice.
 _CHUNK_BYTES = 4 * 2**20
 
-# Most values are small counts, or 0 or 1.
-_number: Callable[[float], str] = lru_cache(maxsize=1024)(floatToGoString)
 _IN_HELP = str.maketrans({"\\": r"\\", "\n": r"\n"})
 _IN_A_LABEL = str.maketrans({"\\": r"\\", "\n": r"\n", '"': r"\""})
 
@@ -47,7 +45,7 @@ def _texts(snapshot: Snapshot) -> Iterator[str]:
 def _samples(metric: Metric, series: Series) -> list[str]:
     name = prometheus_name(metric)
     return [
-        f"{name}{_written(labels)} {_number(values.get(WHOLE, 0))}\n"
+        f"{name}{_written(labels)} {values.get(WHOLE, 0.0)!r}\n"
         for labels, values in series.items()
     ]
 
@@ -55,14 +53,14 @@ def _samples(metric: Metric, series: Series) -> list[str]:
 def _histograms(metric: Metric, series: Series) -> Iterator[str]:
     name, buckets = prometheus_name(metric), _buckets(metric)
     for labels, values in series.items():
-        written, whole = _written(labels), _number(values.get(WHOLE, 0))
+        written, whole = _written(labels), repr(values.get(WHOLE, 0.0))
         start = f"{name}_bucket{written[:-1]}," if labels else f"{name}_bucket{{"
         counts = tuple(accumulate(bucket_counts(metric, values)))
         yield (buckets % counts).replace("{", start)
         yield f"{name}_sum{written} {whole}\n{name}_count{written} {counts[-1]}\n"
 
 
-@lru_cache(maxsize=2048)  # a signal's dozen metrics have the same labels
+@lru_cache(maxsize=8192)  # a signal's dozen metrics have the same labels
 def _written(labels: Labels) -> str:
     return f"{{{','.join(map(_pair, labels))}}}" if labels else ""
 
@@ -75,5 +73,5 @@ def _pair(label: tuple[str, str]) -> str:
 @cache
 def _buckets(metric: Metric) -> str:
     """A histogram's lines, with `%d` for each count and `{` for all that comes before `le`."""
-    bounds = [*map(_number, metric.bounds), "+Inf"]
+    bounds = [*map(floatToGoString, metric.bounds), "+Inf"]
     return "".join(f'{{le="{le}"}} %d\n' for le in bounds)
