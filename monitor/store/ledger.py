@@ -149,6 +149,7 @@ def budgets(connection: Connection, settings: Settings, now: float) -> list[Budg
     def use(account: str, cap_usd: float, cap_calls: int | None) -> BudgetUse:
         usd, calls = spent(connection, account, now)
         exhausted = kv.get_as(connection, f"exhausted/{account}", int) == day_of(now)
+        exhausted |= 0 < cap_usd <= usd  # a restart forgets the refusal, but not the spend
         return BudgetUse(account, max(usd, 0), cap_usd, int(calls), cap_calls, exhausted)
 
     caps = settings.budget

@@ -239,7 +239,10 @@ def of_routes(config, store, now, call_id):
                     assert reply.status_code == expected, (address, reply.text[-500:])
 
                 yield f"{method} {address}", timed(ask, RUNS if method == "GET" else 1)
-                route = next(r for r in app.routes if r.path_regex.match(address.split("?")[0]))
+                path = address.split("?")[0]
+                route = next(
+                    r for r in app.routes if r.path_regex.match(path) and method in r.methods
+                )
                 unvisited = [other for other in unvisited if other is not route]
     assert not unvisited, unvisited
 

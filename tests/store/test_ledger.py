@@ -6,8 +6,9 @@ import pytest
 from monitor.config.settings import Settings
 from monitor.core.budget import Bound, Denial, Quote, Reservation, Spend
 from monitor.core.call import ErrorClass, Failure, Timing
-from monitor.core.clock import DAY
-from monitor.store import ledger
+from monitor.core.clock import DAY, day_of
+from monitor.store import ledger, schema
+from monitor.store.sql import upsert
 from tests.store.records import NOON, call, race
 
 NO_CAP = Spend(math.inf, math.inf)
@@ -91,3 +92,13 @@ async def test_a_stop_does_not_wait_out_a_call_that_was_lost(store):
     store.draining.set()
     await asyncio.wait([waiting], timeout=30)
     assert waiting.cancelled()
+
+
+@pytest.mark.parametrize(("cap_usd", "is_exhausted"), [(10, True), (20, False)])
+def test_a_spent_cap_is_still_spent_after_a_restart(store, cap_usd, is_exhausted):
+    now, budget = 1_800_000_000, {"probes_usd_per_day": cap_usd}
+    spent = {"day": day_of(now), "account": "probes", "usd": 10.0, "calls": 1}
+    store.write_now(upsert, schema.spend, [spent])
+    store.write_now(ledger.clear_exhausted)
+    (use,) = store.read_now(ledger.budgets, Settings.model_validate({"budget": budget}), now)
+    assert use.exhausted == is_exhausted
