@@ -26,9 +26,9 @@ def limit_signal(
 ) -> Signal:
     """It shows the share that is good or the share that is bad, as its spec does."""
     rate, is_breached = limit.rate(), limit.cusum.is_breached
-    figures = (rate.value, rate.lower, rate.upper) if rate else (None, None, None)
     if rate and not spec.higher_is_worse:
-        figures = 1 - rate.value, 1 - rate.upper, 1 - rate.lower
+        rate = rate.complement()
+    figures = (rate.value, rate.lower, rate.upper) if rate else (None, None, None)
     return spec.signal(
         about,
         owner,

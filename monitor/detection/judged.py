@@ -350,9 +350,13 @@ def _reporting(signal: Signal, rate: Estimate | None, is_corrected: bool) -> Sig
     if rate is None:
         state = State.BREACHED if signal.state == State.BREACHED else State.NO_DATA
         return replace(signal, state=state, value=None, lower=None, upper=None, samples=0)
-    value, lower, upper = rate.value, rate.lower, rate.upper
     if not signal.higher_is_worse:
-        value, lower, upper = 1 - value, 1 - upper, 1 - lower
+        rate = rate.complement()
     return replace(
-        signal, value=value, lower=lower, upper=upper, samples=rate.judged, corrected=is_corrected
+        signal,
+        value=rate.value,
+        lower=rate.lower,
+        upper=rate.upper,
+        samples=rate.judged,
+        corrected=is_corrected,
     )

@@ -102,7 +102,12 @@ def urgency(signal: Signal) -> str:
     return "urgent" if signal.urgent else "ticket"
 
 
-def period(signal: Signal, now: float) -> str:
+def figure_of(signal: Signal, now: float) -> str:
+    """Such as "median, past 2 h"."""
+    return ", ".join(filter(None, [_statistic(signal), _period(signal, now)]))
+
+
+def _period(signal: Signal, now: float) -> str:
     """What its value is of."""
     if signal.measured_from is None:
         return "latest round" if signal.about.suite and signal.value is not None else ""
@@ -112,7 +117,7 @@ def period(signal: Signal, now: float) -> str:
     return ago if length_s <= HOUR else f"{length_of_time(length_s)}, ending {ago}"
 
 
-def statistic(signal: Signal) -> str:
+def _statistic(signal: Signal) -> str:
     """Which kind of figure its value is."""
     spec = spec_of(signal.name)
     if spec.measurements and spec.measurement.sketch and signal.unit != "ratio":

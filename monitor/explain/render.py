@@ -123,8 +123,7 @@ def _figures(signal: Signal, now: float) -> list[str]:
 
     return [
         shown(signal.value),
-        ", ".join(filter(None, [phrases.statistic(signal), phrases.period(signal, now)]))
-        or NOTHING,
+        phrases.figure_of(signal, now) or NOTHING,
         NOTHING if signal.lower is None else f"{shown(signal.lower)} to {shown(signal.upper)}",
         phrases.counted(signal),
         shown(signal.baseline),

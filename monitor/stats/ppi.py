@@ -109,6 +109,10 @@ class Estimate(Struct, frozen=True):
     upper: float
     judged: int
 
+    def complement(self) -> "Estimate":
+        """The share that is good, from the share that fails."""
+        return Estimate(1 - self.value, 1 - self.upper, 1 - self.lower, self.judged)
+
 
 class _Missed(NamedTuple):
     """The failing answers that a sample happened to miss, which an interval must allow for."""

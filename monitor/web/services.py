@@ -111,12 +111,11 @@ def _judged_chart(
     spec, data = of_judged(kind), []
     for point in points:
         if rate := point.judged.get(kind):
-            value, lower, upper = rate.value, rate.lower, rate.upper
             if not spec.higher_is_worse:
-                value, lower, upper = 1 - value, 1 - upper, 1 - lower
-            reading = f"{quantity(value, 'ratio')}, from {rate.judged:,} verdicts"
-            one = _data_point(point, frame, {"value": value}, reading, now)
-            data.append(one._replace(interval=(lower, upper)))
+                rate = rate.complement()
+            reading = f"{quantity(rate.value, 'ratio')}, from {rate.judged:,} verdicts"
+            one = _data_point(point, frame, {"value": rate.value}, reading, now)
+            data.append(one._replace(interval=(rate.lower, rate.upper)))
     return chart_of(spec.title, "ratio", {"value": spec.measurement.label}, data, frame)
 
 
